@@ -1,0 +1,20 @@
+match:
+  - groups: [services.k8s.aws, "*.services.k8s.aws"]
+rules:
+  # ACK reconciles on generation changes only, so no annotation can ask it to.
+  reconcileRequest:
+    mode: Disabled
+    annotation: ""
+    aliases: []
+    companions: []
+    handledField: ""
+  specTrigger:
+    mode: Disabled
+  # Its children are AWS resources.
+  childIdentity:
+    mode: Disabled
+    labels: []
+  observedGeneration:
+    # ACK discards the error of a status patch, so a denial would go unnoticed.
+    mode: Warn
+    readyConditions: [Ready, ACK.ResourceSynced]
