@@ -1,0 +1,113 @@
+// Package dependencies keeps the graphs that the depends-on rule reads.
+package dependencies
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
+
+	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/internal/mirror"
+)
+
+const pageSize = 100
+
+// Index holds names, edges and the lockstep label of each resource that has the rule.
+type Index struct {
+	Client dynamic.Interface
+	Log    logr.Logger
+	// Changed is raised when a graph becomes usable or stops being so.
+	Changed mirror.Signal
+
+	mu        sync.RWMutex
+	resources map[schema.GroupResource]*resource
+}
+
+type source struct{ version, policy string }
+
+type resource struct {
+	source source
+	stop   context.CancelFunc
+	graph  policies.Graph
+	// problem is nil once the graph is complete.
+	problem *policies.Inactive
+}
+
+func inactive(reason, message string) *policies.Inactive {
+	return &policies.Inactive{Rule: policies.DependsOnRule, Reason: "depends-on/" + reason, Message: "only self-edges are checked: " + message}
+}
+
+// Follow starts and stops watches to suit a snapshot. They end with ctx.
+func (x *Index) Follow(ctx context.Context, snapshot *policies.Snapshot, crds []policies.CRD) {
+	wanted := map[schema.GroupResource]source{}
+	for _, e := range snapshot.Enrolments() {
+		if slices.Contains(e.Rules, policies.DependsOnRule) {
+			crd := crds[slices.IndexFunc(crds, func(c policies.CRD) bool { return c.GroupResource() == e.Resource })]
+			wanted[e.Resource] = source{crd.Versions()[0], e.Policy}
+		}
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.resources == nil {
+		x.resources = map[schema.GroupResource]*resource{}
+	}
+	for name, r := range x.resources {
+		if wanted[name] != r.source {
+			r.stop()
+			delete(x.resources, name)
+		}
+	}
+	for name, from := range wanted {
+		if x.resources[name] == nil {
+			watchCtx, stop := context.WithCancel(ctx)
+			r := &resource{source: from, stop: stop, problem: inactive("not-synced", "the index has not synced yet")}
+			x.resources[name] = r
+			go x.watch(watchCtx, name, r, snapshot.Config().PolicyConventions(from.policy))
+		}
+	}
+}
+
+func (x *Index) watch(ctx context.Context, name schema.GroupResource, r *resource, conventions policies.Conventions) {
+	mirror.Run(ctx, x.Client.Resource(name.WithVersion(r.source.version)), mirror.Mirror[*unstructured.Unstructured]{
+		Options: metav1.ListOptions{Limit: pageSize},
+		Set:     func(o *unstructured.Unstructured) { r.graph.Set(conventions.Node(o.GetNamespace(), o.Object)) },
+		Delete:  r.graph.Delete,
+		Listed: func(err error) {
+			var problem *policies.Inactive
+			if apierrors.IsForbidden(err) {
+				problem = inactive("no-access", "Statute may not list and watch this resource; add "+name.Group+" to the chart's rbac.readGroups")
+			} else if err != nil {
+				problem = inactive("not-synced", "the index has not synced yet")
+			}
+			x.mu.Lock()
+			r.problem = problem
+			x.mu.Unlock()
+			if err != nil {
+				x.Log.V(1).Info("cannot index dependencies; retrying", "resource", name.String(), "error", err.Error())
+			}
+			x.Changed.Raise()
+		},
+	})
+}
+
+// Graph returns a resource's complete graph, or else what stands in its way.
+// Both are nil for a resource without the rule.
+func (x *Index) Graph(name schema.GroupResource) (*policies.Graph, *policies.Inactive) {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	switch r := x.resources[name]; {
+	case r == nil:
+		return nil, nil
+	case r.problem != nil:
+		return nil, r.problem
+	default:
+		return &r.graph, nil
+	}
+}

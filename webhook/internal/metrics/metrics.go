@@ -1,0 +1,51 @@
+// Package metrics defines what the server exports. No label names an object or a user.
+package metrics
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+)
+
+// Metrics is one server's set.
+type Metrics struct {
+	Registry *prometheus.Registry
+
+	Decisions, Findings, Edits, ReviewErrors, RegistrationErrors *prometheus.CounterVec
+	Duration                                                     *prometheus.HistogramVec
+	Enrolled, Inactive, Entries, Coarse, Reachable, CAVerifies   *prometheus.GaugeVec
+	CertificateExpiry, Leader                                    prometheus.Gauge
+}
+
+// New registers the metrics with a registry of their own.
+func New() *Metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	with := promauto.With(registry)
+	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
+	}
+	gauge := func(name, help string, labels ...string) *prometheus.GaugeVec {
+		return with.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, labels)
+	}
+	return &Metrics{
+		Registry:           registry,
+		Decisions:          counter("statute_decisions_total", "Webhook calls by outcome.", "phase", "resource", "subresource", "decision"),
+		Findings:           counter("statute_findings_total", "Findings by what was done about them.", "resource", "check", "action"),
+		Edits:              counter("statute_edits_total", "Edits, applied or only logged.", "resource", "rule", "applied"),
+		ReviewErrors:       counter("statute_review_errors_total", "Calls that got no decision.", "reason"),
+		RegistrationErrors: counter("statute_registration_errors_total", "Failed attempts to register entries.", "phase"),
+		Duration: with.NewHistogramVec(prometheus.HistogramOpts{
+			Name: "statute_review_duration_seconds", Help: "Time to read and judge a review.",
+			Buckets: prometheus.ExponentialBuckets(0.0001, 2.5, 12),
+		}, []string{"phase"}),
+		Enrolled:          gauge("statute_enrolled_resources", "Governed resources.", "policy", "mode"),
+		Inactive:          gauge("statute_rule_inactive", "1 for each rule that cannot work on a resource.", "resource", "version", "rule", "reason"),
+		Entries:           gauge("statute_registered_entries", "Entries that the leader registered.", "phase"),
+		Coarse:            gauge("statute_registration_coarse_resources", "Resources sent unfiltered and fail-open, because their filters did not fit.", "phase"),
+		Reachable:         gauge("statute_webhook_reachable", "1 if the API server's self-check call reached the webhook.", "phase"),
+		CAVerifies:        gauge("statute_ca_verifies", "1 if the registered CA verifies the certificate that this replica serves.", "phase"),
+		CertificateExpiry: gauge("statute_certificate_expiry_timestamp_seconds", "When the served certificate expires.").WithLabelValues(),
+		Leader:            gauge("statute_leader", "1 on the replica that registers.").WithLabelValues(),
+	}
+}

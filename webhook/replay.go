@@ -1,0 +1,64 @@
+package webhook
+
+import (
+	"io"
+	"slices"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/internal/decisionlog"
+	"github.com/statute-dev/statute/webhook/internal/review"
+)
+
+// MaxReviewBytes is the largest review that is judged.
+const MaxReviewBytes = review.MaxBytes
+
+// Replayer judges recorded reviews as the server would. It learns dependencies
+// from the reviews themselves, so it must get them in order.
+type Replayer struct {
+	snapshot *policies.Snapshot
+	phase    policies.Phase
+	log      decisionlog.Log
+	graphs   map[schema.GroupResource]*learned
+}
+
+type learned struct {
+	graph       policies.Graph
+	conventions policies.Conventions
+}
+
+// NewReplayer returns a replayer that writes its decision log to w.
+func NewReplayer(snapshot *policies.Snapshot, phase policies.Phase, w io.Writer) *Replayer {
+	r := &Replayer{snapshot, phase, decisionlog.New(w, snapshot.Config().Hash()), map[schema.GroupResource]*learned{}}
+	for _, e := range snapshot.Enrolments() {
+		if slices.Contains(e.Rules, policies.DependsOnRule) {
+			r.graphs[e.Resource] = &learned{conventions: snapshot.Config().PolicyConventions(e.Policy)}
+		}
+	}
+	return r
+}
+
+// Replay judges one AdmissionReview.
+func (r *Replayer) Replay(body []byte) (policies.Change, policies.Decision, error) {
+	request, err := review.Decode(body)
+	if err != nil {
+		return policies.Change{}, policies.Decision{}, err
+	}
+	known := r.graphs[request.Resource.GroupResource()]
+	if known != nil {
+		request.Dependencies = &known.graph
+	}
+	decision := r.snapshot.Evaluate(r.phase, request.Change)
+	r.log.Admission(r.phase, request, decision)
+	switch {
+	case known == nil || request.DryRun || decision.Verdict() == policies.Denied:
+	case request.Operation == admissionv1.Delete:
+		known.graph.Delete(types.NamespacedName{Namespace: request.Namespace, Name: request.Name})
+	case request.Object != nil:
+		known.graph.Set(known.conventions.Node(request.Namespace, request.Object))
+	}
+	return request.Change, decision, nil
+}
