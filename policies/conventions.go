@@ -5,6 +5,7 @@ import (
 
 	"github.com/statute-dev/statute/policies/internal/fieldpath"
 	"github.com/statute-dev/statute/policies/internal/graph"
+	"github.com/statute-dev/statute/policies/internal/rule"
 )
 
 // DependsOnRule is the rule, among an Enrolment's, that needs Change.Dependencies.
@@ -28,7 +29,14 @@ type Conventions struct {
 
 	IdentityLabels, IdentityAnnotations []string
 
-	// Node reads an object's edges, from spec.dependsOn unless the policy has another path.
+	// Covers reports whether the policy applies in a namespace.
+	Covers func(namespace string) bool
+
+	// DependsOnPath is spec.dependsOn unless the policy has another path.
+	DependsOnPath string
+	// ChecksDependencies is false only if the policy disables the depends-on rule.
+	ChecksDependencies bool
+	// Node reads an object's edges from DependsOnPath.
 	Node func(namespace string, object map[string]any) Node
 }
 
@@ -51,7 +59,11 @@ func (c *Config) PolicyConventions(name string) Conventions {
 
 func (p *policy) conventions(crd CRD) Conventions {
 	request, identity := &p.rules.ReconcileRequest, &p.rules.ChildIdentity
-	conventions := Conventions{RequestKey: string(request.Annotation), Companions: texts(request.Companions), Node: p.edges().Node}
+	edges := p.edges()
+	conventions := Conventions{
+		RequestKey: string(request.Annotation), Companions: texts(request.Companions), Covers: p.covers,
+		DependsOnPath: string(edges.Path), ChecksDependencies: edges.Limit() != rule.Disabled, Node: edges.Node,
+	}
 	if request.HandledField != "" {
 		conventions.HandledField = fieldpath.Parse(string(request.HandledField))
 	}

@@ -44,7 +44,10 @@ func remark(f rule.Finding) Remark {
 
 // Inspector judges one CRD and its objects at rest, whatever their mode.
 // A CRD that no policy matches is judged by the default rules.
+// Dependencies concern several objects, and are left to the caller.
 type Inspector struct {
+	config     *Config
+	enrolled   bool
 	crd        CRD
 	governance governance
 }
@@ -52,10 +55,23 @@ type Inspector struct {
 // Inspector returns the inspector for a CRD.
 func (c *Config) Inspector(crd CRD) Inspector {
 	g := c.govern(crd)
-	if g.policy == nil {
+	enrolled := g.policy != nil
+	if !enrolled {
 		g.policy = c.defaults
 	}
-	return Inspector{crd, g}
+	return Inspector{c, enrolled, crd, g}
+}
+
+// Enrolment says how the CRD is governed. If it is not, Policy and Mode are
+// empty, and the rules are those that a label would switch on.
+func (i Inspector) Enrolment() Enrolment {
+	s := &Snapshot{config: i.config, bindings: map[target][]binding{}}
+	s.enrol(i.crd, i.governance)
+	e := s.enrolled[0]
+	if !i.enrolled {
+		e.Policy, e.Mode = "", ""
+	}
+	return e
 }
 
 // Schema judges each served version.
@@ -124,7 +140,7 @@ func (i Inspector) object(version, namespace string, object map[string]any, subr
 			if inspector, ok := bound.(rule.Inspector); ok {
 				findings = append(findings, inspector.Inspect(c)...)
 			}
-			if bound != nil && t.Subresource == "" {
+			if bound != nil && t.Subresource == "" && options.Name() != DependsOnRule {
 				edited := c
 				edited.Object = withEdits(object, bound.Edit(c))
 				findings = append(findings, bound.Check(edited)...)
