@@ -24,7 +24,7 @@ type Conventions struct {
 	Companions []string
 	// HandledField is where the operator acknowledges a request.
 	HandledField []string
-	// Acknowledges lists the versions that declare HandledField.
+	// Acknowledges lists the versions that can store HandledField.
 	Acknowledges []string
 
 	IdentityLabels, IdentityAnnotations []string
@@ -68,7 +68,7 @@ func (p *policy) conventions(crd CRD) Conventions {
 		conventions.HandledField = fieldpath.Parse(string(request.HandledField))
 	}
 	for _, v := range crd.versions {
-		if request.Acknowledges(p.target(crd, v)) {
+		if conventions.HandledField != nil && v.CanHold(conventions.HandledField) {
 			conventions.Acknowledges = append(conventions.Acknowledges, v.Name)
 		}
 	}

@@ -39,7 +39,9 @@ type Type struct {
 // A kind whose CRD is not among the objects is taken to be namespaced, with the usual plural.
 func New(config *policies.Config, objects []*input.Object, namespace string) ([]Entry, []*input.Error) {
 	entries, known := make([]Entry, len(objects)), map[schema.GroupKind]*Type{}
-	typeOf := func(crd policies.CRD) *Type { return &Type{config.Inspector(crd), config.Conventions(crd), crd.Namespaced} }
+	typeOf := func(crd policies.CRD) *Type {
+		return &Type{config.Inspector(crd), config.Conventions(crd), crd.Namespaced}
+	}
 	var faults []*input.Error
 	for i, o := range objects {
 		entries[i].Object = o

@@ -69,11 +69,6 @@ func (o *Options) SchemaFields() []fieldpath.Path {
 	return []fieldpath.Path{fieldpath.Parse(string(o.HandledField))}
 }
 
-// Acknowledges reports whether the target's schema declares the handled field.
-func (o *Options) Acknowledges(t rule.Target) bool {
-	return t.Schema.Fields[string(o.HandledField)].Declared
-}
-
 // Bind implements rule.Options.
 func (o *Options) Bind(t rule.Target) rule.Rule {
 	if t.Subresource != "" {
@@ -83,7 +78,7 @@ func (o *Options) Bind(t rule.Target) rule.Rule {
 	for _, key := range o.Companions {
 		r.companions = append(r.companions, newFamily(string(key), nil))
 	}
-	if o.Acknowledges(t) {
+	if t.Schema.Fields[string(o.HandledField)].Declared {
 		r.handled = fieldpath.Parse(string(o.HandledField))
 	}
 	return r

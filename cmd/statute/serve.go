@@ -1,0 +1,55 @@
+package main
+
+import (
+	"io"
+
+	"github.com/go-logr/logr"
+	"github.com/go-logr/zapr"
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"k8s.io/klog/v2"
+	crlog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/statute-dev/statute/internal/terminal"
+	"github.com/statute-dev/statute/webhook"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the webhook", Args: cobra.NoArgs,
+		Long: "Run the webhook. Decisions go to standard output, and the server's own log to standard error.",
+	}
+	var options webhook.Options
+	options.BindFlags(cmd.Flags())
+	readConfig, kubectl := configFlag(cmd), kubectlFlags(cmd)
+	level := choiceFlag(cmd, "log-level", "", "detail of the server's own log", "info", "debug", "error")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		if options.Config, err = readConfig(); err != nil {
+			return err
+		}
+		if options.REST, err = restConfig(kubectl); err != nil {
+			return err
+		}
+		if options.Namespace, _, err = kubectl.ToRawKubeConfigLoader().Namespace(); err != nil {
+			return err
+		}
+		options.Decisions = terminal.Writer{To: cmd.OutOrStdout()}
+		if options.Log, err = serverLog(cmd.ErrOrStderr(), *level); err != nil {
+			return err
+		}
+		crlog.SetLogger(options.Log)
+		klog.SetLogger(options.Log)
+		options.Log.Info("starting", "version", version(), "config", options.Config.Hash())
+		return webhook.Run(cmd.Context(), options)
+	}
+	return cmd
+}
+
+func serverLog(w io.Writer, levelName string) (logr.Logger, error) {
+	level, err := zapcore.ParseLevel(levelName)
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.EncodeTime = zapcore.RFC3339TimeEncoder
+	core := zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(terminal.Writer{To: w})), level)
+	return zapr.NewLogger(zap.New(core)), err
+}
