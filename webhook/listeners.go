@@ -25,13 +25,14 @@ func (s *server) listen(ctx context.Context, group *errgroup.Group) error {
 	if err != nil || port < 1 || port > 65535 {
 		return fmt.Errorf("--webhook-bind-address %q: want [HOST]:PORT", s.WebhookAddress)
 	}
-	hooks := crwebhook.NewServer(crwebhook.Options{Host: host, Port: port, TLSOpts: []func(*tls.Config){func(c *tls.Config) {
+	mux := http.NewServeMux()
+	hooks := crwebhook.NewServer(crwebhook.Options{Host: host, Port: port, WebhookMux: mux, TLSOpts: []func(*tls.Config){func(c *tls.Config) {
 		c.MinVersion = tls.VersionTLS12
 		c.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.serving.Current(), nil }
 	}}})
 	for _, phase := range phases() {
-		hooks.WebhookMux().Handle("POST "+registration.Path(phase), s.closing(s.handler(phase)))
-		hooks.WebhookMux().Handle("POST "+registration.ProbePath(phase), s.closing(selfcheck.Handler(phase)))
+		mux.Handle("POST "+registration.Path(phase), s.closing(s.handler(phase)))
+		mux.Handle("POST "+registration.ProbePath(phase), s.closing(selfcheck.Handler(phase)))
 	}
 
 	health := http.NewServeMux()
