@@ -1,0 +1,82 @@
+VERSION ?= $(shell sed -n 's/^appVersion: //p' charts/statute/Chart.yaml)
+IMAGE ?= localhost/statute:$(VERSION)
+ARCH ?= $(shell go env GOARCH)
+PLATFORMS ?= linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64
+DIST ?= dist
+FUZZTIME ?= 5m
+
+# The same settings for every build, so that they all share Go's cache.
+export CGO_ENABLED := 0
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+MODULES := . e2e hack
+CLUSTER := etcd kube-apiserver kubectl helm
+BUILD := go build -ldflags '-s -w -X main.release=$(VERSION)'
+RELEASE := go -C hack run ./release -root '$(CURDIR)' -version '$(VERSION)' -dist '$(abspath $(DIST))'
+
+.PHONY: help build demo dev test unit e2e race fuzz bench lint generate image dist push clean
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "  %-9s %s\n", $$1, $$2}'
+
+build: ## Build bin/statute
+	$(BUILD) -o bin/statute ./cmd/statute
+
+demo: build ## Show the four rules on a real API server, and end
+	@hack/tools.sh $(CLUSTER)
+	@go -C e2e build -o ../bin/demo ./cmd/demo
+	@bin/demo
+
+dev: build ## Leave the demo's cluster up until Ctrl-C, and print its KUBECONFIG
+	@hack/tools.sh $(CLUSTER)
+	@go -C e2e build -o ../bin/demo ./cmd/demo
+	@bin/demo -stay
+
+test: unit e2e ## Run the unit tests and e2e
+
+unit: ## Run the unit tests
+	go test ./...
+
+e2e: build ## Run the tests on a real API server; RUN=Flux picks some
+	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
+	go -C e2e test -count=1 -p 1 -parallel 2 -timeout 20m -run '$(RUN)' $(TESTFLAGS) ./...
+
+race: ## Run the unit tests, and the server under e2e, with the race detector
+	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
+	CGO_ENABLED=1 go test -race -timeout 20m ./...
+	CGO_ENABLED=1 go build -race -o bin/statute-race ./cmd/statute
+	STATUTE_BINARY='$(CURDIR)/bin/statute-race' go -C e2e test -count=1 -parallel 1 -timeout 30m -skip Release .
+
+fuzz: ## Fuzz the decoding and judging of reviews for FUZZTIME
+	go test -run '^$$' -fuzz FuzzReview -fuzztime $(FUZZTIME) ./webhook/internal/review
+
+bench: build ## Measure latency and memory; BENCHFLAGS=-help lists the options
+	@hack/tools.sh $(CLUSTER)
+	go test -run '^$$' -bench . ./policies ./cmd/statute
+	@go -C e2e build -o ../bin/bench ./cmd/bench
+	bin/bench $(BENCHFLAGS)
+
+lint: ## Run golangci-lint, go vet and helm lint, and check generated files
+	@hack/tools.sh golangci-lint helm
+	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run ./... && go mod tidy -diff) || exit; done
+	.tools/bin/helm lint --strict charts/statute
+	go run ./internal/chartgen -check
+
+generate: ## Rewrite the chart's generated files
+	go run ./internal/chartgen
+
+image: ## Build IMAGE for ARCH with docker, podman or buildah
+	GOOS=linux GOARCH=$(ARCH) $(BUILD) -o bin/linux-$(ARCH)/statute ./cmd/statute
+	hack/image.sh '$(IMAGE)' '$(ARCH)'
+
+dist: ## Write archives, checksums, the chart and install.yaml to DIST
+	@hack/tools.sh helm
+	$(RELEASE) -registry '$(REGISTRY)' -platforms '$(PLATFORMS)'
+
+push: ## Publish a two-architecture image and the chart to REGISTRY, such as registry.example.com/team
+	@hack/tools.sh helm
+	$(RELEASE) -registry '$(REGISTRY)' -push
+
+clean: ## Remove what was built, and keep the tools
+	rm -rf bin dist

@@ -1,0 +1,83 @@
+{{- if .Values.alerts.enabled }}
+{{- $ours := printf "namespace=%q" .Release.Namespace }}
+{{- $resource := "{{ $labels.resource }}" -}}
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "statute.metadata" (list . "") | nindent 2 }}
+    {{- with .Values.alerts.labels }}
+    {{- toYaml . | nindent 4 }}
+    {{- end }}
+spec:
+  groups:
+    - name: statute
+      rules:
+        {{- if ne (lower .Values.registration.mode) "disabled" }}
+        - alert: StatuteWebhookUnreachable
+          expr: |-
+            min by (phase) (statute_webhook_reachable{ {{- $ours -}} }) == 0
+            or min by (phase) (statute_ca_verifies{ {{- $ours -}} }) == 0
+            or absent(statute_webhook_reachable{ {{- $ours -}} })
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: The API server cannot use Statute's webhook.
+            description: Edits and warnings are being skipped. Check the pods, the Service, network policies and the certificate.
+        - alert: StatuteRegistrationDegraded
+          expr: |-
+            sum by (phase) (rate(statute_registration_errors_total{ {{- $ours -}} }[5m])) > 0
+            or max by (phase) (statute_registration_coarse_resources{ {{- $ours -}} }) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: Statute cannot register all of its filters.
+            description: The leader's log gives the cause, or the resources that are sent unfiltered and fail open.
+        {{- end }}
+        - alert: StatuteCertificateExpiring
+          expr: min(statute_certificate_expiry_timestamp_seconds{ {{- $ours -}} }) - time() < {{ .Values.alerts.certificateDays }} * 86400
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: Statute's certificate expires in less than {{ .Values.alerts.certificateDays }} days.
+            description: Check the Secret {{ include "statute.secret" . }} and whatever renews it.
+        - alert: StatuteControllerDenied
+          expr: sum by (resource) (rate(statute_decisions_total{ {{- $ours -}} ,decision="denied",subresource="status"}[20m])) > 0
+          for: 25m
+          labels: {severity: warning}
+          annotations:
+            summary: Status writes to {{ $resource }} keep being denied.
+            description: Its controller cannot report. Find the check with `statute report`, or label the CRD statute.dev/mode=warn.
+        - alert: StatuteRuleInactive
+          expr: max by (resource, rule, reason) (statute_rule_inactive{ {{- $ours -}} }) > 0
+          for: 30m
+          labels: {severity: info}
+          annotations:
+            summary: The rule {{ "{{ $labels.rule }}" }} cannot work on {{ $resource }}.
+            description: The reason is {{ "{{ $labels.reason }}" }}. The server's log names the fix.
+        {{- if .Values.scan.enabled }}
+        - alert: StatuteStaleReady
+          expr: max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="observed-generation/stale-ready"}) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Objects of {{ $resource }} report Ready for an old generation.
+            description: Their controller may be down. `statute scan {{ $resource }}` names them.
+        - alert: StatuteRequestUnhandled
+          expr: max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="reconcile-request/unhandled"}) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Reconcile requests on {{ $resource }} are not being handled.
+            description: Their controller may be down. `statute scan {{ $resource }}` names them.
+        - alert: StatuteScanFailing
+          expr: |-
+            max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="scan/unreadable"}) > 0
+            or changes(statute_scan_last_success_timestamp_seconds{ {{- $ours -}} }[{{ .Values.scan.interval }}]) == 0
+            or absent(statute_scan_last_success_timestamp_seconds{ {{- $ours -}} })
+          for: 1h
+          labels: {severity: info}
+          annotations:
+            summary: Statute's scan is incomplete, so its alerts may be silent.
+            description: Read the scan pod's log. A group that it may not list belongs in scan.readGroups.
+        {{- end }}
+{{- end }}

@@ -1,0 +1,76 @@
+{{- $name := include "statute.name" . }}
+{{- $mode := lower .Values.registration.mode }}
+{{- if .Values.serviceAccount.create }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "statute.serviceAccount" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "statute.labels" . | nindent 4 }}
+  {{- with .Values.serviceAccount.annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end }}
+{{- if .Values.rbac.create }}
+{{- $groups := .Values.rbac.readGroups | default list }}
+{{- range include "statute.policies" . | fromJsonArray }}
+{{- if eq .preset "flux" }}
+{{- $groups = concat $groups (list "kustomize.toolkit.fluxcd.io" "helm.toolkit.fluxcd.io") }}
+{{- end }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name | quote }}
+  labels:
+    {{- include "statute.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [list, watch]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [{{ $name | quote }}]
+    verbs: [get, list, watch{{ if eq $mode "managed" }}, patch{{ end }}]
+  {{- with $groups }}
+  - apiGroups: {{ uniq . | toJson }}
+    resources: ["*"]
+    verbs: [list, watch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name | quote }}
+  labels:
+    {{- include "statute.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name | quote }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "statute.serviceAccount" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "statute.metadata" (list . "") | nindent 2 }}
+rules:
+  # For leader election, and for the self-check's dry run. RBAC cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [{{ $name | quote }}]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "statute.metadata" (list . "") | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name | quote }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "statute.serviceAccount" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
