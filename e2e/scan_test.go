@@ -1,0 +1,122 @@
+package e2e_test
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+const scanned = `config:
+  policies:
+    widgets:
+      mode: Enforce
+      match: [{groups: [example.com]}]
+      rules:
+        dependsOn: {}
+        childIdentity: {labels: [id, misspelled], children: [{groups: [""], resources: [configmaps]}]}
+`
+
+func storeFaults(t *testing.T, c *lab.Cluster) {
+	c.Apply(lab.CRD("example.com", "Mute", lab.Slotless), lab.CRD("hidden.org", "Secretive", lab.Slotted))
+	const ready = "conditions: [{type: Ready, status: 'True'}]"
+	for name, parts := range map[string][2]string{
+		"healthy":   {"{}", "{observedGeneration: 1, " + ready + "}"},
+		"missing":   {"{}", "{" + ready + "}"},
+		"ahead":     {"{}", "{observedGeneration: 9}"},
+		"stale":     {"spec: {size: 2}", "{observedGeneration: 1, " + ready + "}"},
+		"suspended": {"spec: {suspend: true}", "{observedGeneration: 1, " + ready + "}"},
+		"unhandled": {"metadata: {annotations: {" + requestKey + ": a}}", "{}"},
+		"alias":     {"metadata: {annotations: {reconcileAt: a}}", "{}"},
+		"trigger":   {"spec: {reconcileAt: now}", "{}"},
+		"hen":       {"spec: {dependsOn: [{name: egg}]}", "{}"},
+		"egg":       {"spec: {dependsOn: [{name: hen}, {name: absent}]}", "{}"},
+	} {
+		o := c.Admin.Add(object("Widget", name, ""))
+		lab.Must(t, errors.Join(c.Admin.Merge(o, "%s", parts[0]), c.Admin.Report(o, "%s", parts[1])))
+	}
+	for name, owner := range map[string]string{"twin-a": "1", "twin-b": "1", "cousin": "2"} {
+		c.Admin.Add(lab.Object(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: %s, labels: {id: main},
+  ownerReferences: [{apiVersion: example.com/v1, kind: Widget, name: w, uid: %q, controller: true}]}}`, name, owner))
+	}
+	// More than one page.
+	for i := range 120 {
+		c.Admin.Add(object("Mute", fmt.Sprint("m", i), ""))
+	}
+}
+
+func TestScanAndMonitoring(t *testing.T) {
+	c := start(t)
+	storeFaults(t, c)
+	config := c.Write("config.yaml", scanned)
+	findings := func(args ...string) (all []string) {
+		result := c.Try("statute", append([]string{"scan", "--config", config, "--enrolled", "-o", "json"}, args...)...)
+		exits(t, result, 1)
+		for _, f := range jsonLines[struct{ Check, Name, Severity string }](t, result.Stdout) {
+			if f.Check != "" && f.Severity != "hint" {
+				all = append(all, f.Name+" "+f.Check)
+			}
+		}
+		return slices.Sorted(slices.Values(all))
+	}
+	atOnce := []string{
+		"ahead observed-generation/ahead", "alias reconcile-request/alias", "egg depends-on/cycle", "egg depends-on/missing",
+		"missing observed-generation/missing", "mutes.example.com schema/no-observed-generation", "trigger spec-trigger/set", "twin-b child-identity/duplicate",
+	}
+	if diff := cmp.Diff(atOnce, findings()); diff != "" {
+		t.Errorf("within the threshold: %s", diff)
+	}
+	overdue := slices.Sorted(slices.Values(append(atOnce, "stale observed-generation/stale-ready", "unhandled reconcile-request/unhandled")))
+	lab.Eventually(t, "a threshold of a second has passed", func() error {
+		diff := cmp.Diff(overdue, findings("--threshold=1s"))
+		return lab.Expect(diff == "", "%s", diff)
+	})
+	contains(t, strings.Join(strings.Fields(c.Try("statute", "scan", "--config", config).Stdout), " "),
+		"mutes.example.com widgets Enforce 120 1 reconcile-request,spec-trigger,child-identity,depends-on observed-generation (v1 schema/no-observed-generation) misspelled",
+		"secretives.hidden.org (not enrolled)", "configmaps widgets (child)")
+
+	t.Log("the chart's scan reports what it may not list, and goes on")
+	c.Run("kubectl", "label", "crd", "secretives.hidden.org", "statute.dev/mode=audit")
+	const values = scanned + "scan: {enabled: true, interval: 1s, threshold: 1s}\nnetworkPolicy: {enabled: true}\ndashboard: {enabled: true}\n"
+	r := c.NewRelease().Install(values)
+	scanner := r.RunDeployment("statute-scan")
+	lab.Eventually(t, "the gauges are exported", func() error {
+		return errors.Join(scanner.HasMetric(`statute_scan_findings{check="scan/unreadable",resource="secretives.hidden.org",severity="warning"} 1`),
+			scanner.HasMetric(`statute_scan_findings{check="observed-generation/stale-ready",resource="widgets.example.com",severity="warning"} 1`),
+			scanner.HasMetric(`statute_scan_findings{check="child-identity/duplicate",resource="configmaps",severity="warning"} 1`))
+	})
+	lab.Must(t, c.Admin.Report(object("Widget", "stale", ""), "{observedGeneration: 2}"))
+	lab.Eventually(t, "a repaired object leaves the gauges", func() error {
+		text := scanner.Metrics()
+		return lab.Expect(text != "" && !strings.Contains(text, "stale-ready"), "%s", text)
+	})
+
+	t.Log("report reads the real log")
+	lab.Must(t, denial(c.As("alice").Merge(object("Widget", "healthy", ""), "{metadata: {annotations: {reconcileAt: b}}, spec: {syncAt: now}}"), "spec-trigger/set"))
+	report := c.Start(r.Log(), "statute", "report").Wait()
+	report.Stdout = strings.Join(strings.Fields(report.Stdout), " ")
+	exits(t, report, 1, "widgets.example.com spec-trigger/set alice 1 0", "secretives.hidden.org defaults Audit", "0 skipped")
+
+	t.Log("each metric that the alerts and the dashboard name is exported")
+	exported := scanner.Metrics()
+	for _, p := range r.Pods() {
+		exported += p.Metrics()
+	}
+	rendered := template(c.Sandbox, values+"alerts: {enabled: true}\nserviceMonitor: {enabled: true}")
+	exits(t, rendered, 0, "kind: PrometheusRule", "kind: ServiceMonitor", "statute.json")
+	names := regexp.MustCompile(`statute_[a-z_]+`).FindAllString(rendered.Stdout, -1)
+	for _, name := range names {
+		if !regexp.MustCompile(`(?m)^` + name + `[ {]`).MatchString(exported) {
+			t.Errorf("%s is not exported", name)
+		}
+	}
+	if len(names) < 20 {
+		t.Errorf("found only %v", names)
+	}
+}

@@ -1,0 +1,76 @@
+package e2e_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+func template(s lab.Sandbox, values string) lab.Result {
+	return s.Try("helm", "template", "statute", lab.Root(s.T, "charts", "statute"), "--namespace", lab.Namespace,
+		"--kube-version", "1.30.0", "--values", s.Write("values.yaml", values))
+}
+
+func TestHelmAndTheServerRefuseTheSamePolicies(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		policy string
+		valid  bool
+	}{
+		"a preset alone":              {"{preset: flux}", true},
+		"enums in any case":           {"{preset: ACK, mode: enforce}", true},
+		"a rule that is switched on":  {"{preset: flux, rules: {statusChurn: {}}}", true},
+		"a disabled policy":           {"{enabled: false}", true},
+		"a removed policy":            {"null", true},
+		"text that YAML could misuse": {`{match: [{groups: ["*"]}], exempt: {users: ["no", "{{ a }}: 1e3", "x\ny"]}}`, true},
+		"an unknown field":            {"{preset: flux, mod: Warn}", false},
+		"a bad mode":                  {"{preset: flux, mode: Enforced}", false},
+		"an unknown preset":           {"{preset: fluxcd}", false},
+		"no match":                    {"{mode: Warn}", false},
+		"an empty match entry":        {"{match: [{}]}", false},
+		"a glob among children":       {`{preset: flux, rules: {childIdentity: {children: [{groups: [""], resources: ["*"]}]}}}`, false},
+		"a trigger outside spec":      {"{preset: flux, rules: {specTrigger: {fields: [status.at]}}}", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := lab.NewSandbox(t)
+			rendered := template(s, "config: {policies: {p: "+test.policy+"}}")
+			direct := s.Try("statute", "config", "values.yaml")
+			if (rendered.Status == 0) != test.valid || (direct.Status == 0) != test.valid {
+				t.Fatalf("want valid=%t\nhelm: %s\nstatute: %s", test.valid, rendered.Stderr, direct.Stderr)
+			}
+			if test.valid && s.Pipe(rendered.Stdout, "statute", "config", "-") != direct.Stdout {
+				t.Error("the chart's ConfigMap means something else than the values")
+			}
+		})
+	}
+}
+
+func TestValues(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		values       string
+		status       int
+		want, absent string
+	}{
+		"a misspelled value is refused":           {values: "replicas: 3", status: 1, want: "replicas"},
+		"the kubelet's port is refused":           {values: "hostNetwork: true", status: 1, want: "ports.webhook"},
+		"the core group cannot be made readable":  {values: `rbac: {readGroups: [""]}`, status: 1, want: "readGroups"},
+		"the flux preset makes its groups usable": {values: "config: {policies: {f: {preset: flux}}}", want: "helm.toolkit.fluxcd.io"},
+		"a disabled preset grants nothing":        {values: "config: {policies: {f: {preset: flux, enabled: false}}}", absent: "fluxcd.io"},
+		"the user's issuer replaces the CA":       {values: "tls: {certManager: {issuerRef: {name: corp, kind: ClusterIssuer}}}", want: "name: corp", absent: "isCA"},
+		"fail-open reaches the server":            {values: "registration: {failOpen: true}", want: "--fail-open=true"},
+		"a digest replaces the tag":               {values: "image: {digest: 'sha256:" + strings.Repeat("0", 64) + "'}", want: "statute@sha256:"},
+		"the scan is never given Secrets": {
+			values: `{scan: {enabled: true}, config: {policies: {f: {preset: ack, rules: {childIdentity: {children: [{groups: [""], resources: [secrets, pods]}]}}}}}}`,
+			want:   `resources: ["pods"]`, absent: `"secrets"`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result := template(lab.NewSandbox(t), test.values)
+			if exits(t, result, test.status, test.want); test.absent != "" && strings.Contains(result.Stdout, test.absent) {
+				t.Errorf("%q is in the output", test.absent)
+			}
+		})
+	}
+}
