@@ -21,7 +21,7 @@ func TestFromInstallToUninstall(t *testing.T) {
 	files := lab.NewSandbox(t)
 	auditLog := filepath.Join(files.Dir, "audit.log")
 	c := start(t, "--audit-log-path="+auditLog, "--audit-policy-file="+files.Write("policy.yaml",
-		"{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Metadata, resources: [{group: example.com}]}]}"))
+		"apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, resources: [{group: example.com}]}]"))
 	r := c.NewRelease().Install("{}")
 	alice := c.As("alice")
 	trigger := func(user *lab.User, name string) error {
@@ -99,7 +99,7 @@ func TestStaticRegistrationWithAnExistingSecret(t *testing.T) {
 	exits(t, r.Helm("{}"), 1, "cert-manager is not installed", "tls.existingSecret")
 
 	ca := c.ServingSecret("own")
-	r.Upgrade(enforceAll + "\ntls: {existingSecret: own}\nregistration: {mode: Static}\nscan: {enabled: true}")
+	r.Upgrade(enforceAll + "\ntls: {existingSecret: own}\nregistration: {mode: Static}\nscan: {enabled: true}\nextraArgs: [--self-check-interval=1s]")
 	r.StartPods()
 	pod := r.Pods()[0]
 	lab.Eventually(t, "the self-check misses the entries", func() error { return pod.HasMetric(`statute_webhook_reachable{phase="validating"} 0`) })

@@ -61,20 +61,34 @@ func Main(body func(T)) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A reader that has gone, such as head, must not end the program before its servers.
 	signal.Ignore(syscall.SIGPIPE)
+	failed := run(ctx, body)
+	if stop(); failed {
+		os.Exit(1)
+	}
+}
+
+// Scope runs a part of a program, and cleans up after it.
+func Scope(t T, body func(T)) {
+	if run(t.Context(), body) {
+		t.Fatalf("stopping")
+	}
+}
+
+func run(ctx context.Context, body func(T)) (failed bool) {
+	ctx, cancel := context.WithCancel(ctx)
 	p := &program{ctx: ctx}
+	// Fatalf ends the goroutine that calls it.
 	finish := func(step func()) {
 		done := make(chan struct{})
 		go func() { defer close(done); step() }()
 		<-done
 	}
 	finish(func() { body(p) })
-	stop()
+	cancel()
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		finish(cleanup)
 	}
-	if p.failed {
-		os.Exit(1)
-	}
+	return p.failed
 }
 
 type program struct {

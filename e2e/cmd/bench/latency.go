@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+// latency gives each kind of admission a CRD of its own, all with one schema, on one API server.
+func latency(t lab.T, m method) {
+	c := lab.Start(t)
+	crd := func(kind string) string { return lab.CRD("example.com", kind, lab.Slotted) }
+	c.Apply(crd("Plain"), crd("Builtin"), crd("Hooked"), enrolled(crd("Governed")), policy("builtins"))
+	doNothing(c, "Validating", "hookeds/status")
+	doNothing(c, "Mutating", "hookeds")
+	r := install(c)
+	for _, size := range []int{2_000, 200_000} {
+		name := func(write string) string { return fmt.Sprint(write, size) }
+		status := func(kind, write string, body func(int) string) *arm {
+			return statusWrite(c, target(c, kind, name(write), size), body)
+		}
+		metadata := func(kind, write string, body func(int) string) *arm {
+			return &arm{cluster: c, path: target(c, kind, name(write), size), body: body}
+		}
+		if size > 100_000 {
+			m.writes /= 5
+		}
+		none, builtin, hooked, statute := status("Plain", "ok", conforming), status("Builtin", "ok", conforming), status("Hooked", "ok", conforming), status("Governed", "ok", conforming)
+		behind, noLabel, label := status("Governed", "behind", lagging), metadata("Plain", "label", relabelled), metadata("Governed", "label", relabelled)
+		awaitRefusal(c, "Builtin", name("ok"))
+		awaitRefusal(c, "Governed", name("ok"))
+		before := calls(r)
+		m.interleave(none, builtin, hooked, statute, behind, noLabel, label)
+		conformingCalls := calls(r) - before
+
+		hookedEdit, edit := metadata("Hooked", "edit", edited), metadata("Governed", "edit", edited)
+		hookedWarn, warn := status("Hooked", "warn", warned), status("Governed", "warn", warned)
+		m.interleave(hookedEdit, edit, hookedWarn, warn)
+		lab.Must(t, lab.Expect(calls(r)-before-conformingCalls == edit.sent+warn.sent, "not each edited or warned write reached the webhook once"))
+
+		header(fmt.Sprintf("One enrolled CRD, %d KB object", size/1000))
+		row("conforming status", "none", none, "none", none)
+		row("conforming status", "ValidatingAdmissionPolicy", builtin, "none", none)
+		row("conforming status", "do-nothing webhook", hooked, "none", none)
+		row("conforming status", "Statute", statute, "none", none)
+		row("conforming status that lags", "Statute", behind, "none", none)
+		row("conforming metadata", "Statute", label, "none", noLabel)
+		row("edited", "Statute", edit, "do-nothing webhook", hookedEdit)
+		row("warned", "Statute", warn, "do-nothing webhook", hookedWarn)
+		fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", statute.sent+behind.sent+label.sent, conformingCalls)
+		printMemory("after these writes", r.Pods()[0].Process)
+	}
+}

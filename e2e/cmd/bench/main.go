@@ -1,0 +1,37 @@
+// Bench measures what Statute costs on a real API server, as ratios within one run.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+func main() {
+	var m method
+	flag.IntVar(&m.runs, "runs", 5, "runs whose median is reported")
+	flag.IntVar(&m.writes, "writes", 400, "writes of each kind in a run; a fifth of that for large objects")
+	parts := flag.String("parts", "latency,scale,scan", "what to measure")
+	flag.Parse()
+	lab.Prepare()
+	lab.Main(func(t lab.T) {
+		if m.runs < 1 || m.writes < 5 {
+			t.Fatalf("-runs must be at least 1, and -writes at least 5")
+		}
+		fmt.Printf("%s/%s, %d cores, %s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), lab.NewSandbox(t).Run("kube-apiserver", "--version"))
+		wanted := strings.Split(*parts, ",")
+		for _, part := range []struct {
+			name string
+			run  func(lab.T, method)
+		}{{"latency", latency}, {"scale", scale}, {"scan", scan}} {
+			if slices.Contains(wanted, part.name) {
+				// Each part ends its servers before the next begins.
+				lab.Scope(t, func(t lab.T) { part.run(t, m) })
+			}
+		}
+	})
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+type method struct{ runs, writes int }
+
+// arm is one kind of write, with its p50 and p99 in each run.
+type arm struct {
+	cluster *lab.Cluster
+	path    string
+	// body returns a merge patch that differs each time.
+	body     func(i int) string
+	p50, p99 []float64
+	sent     int
+}
+
+// write leaves the response unparsed, so that the client's own work dilutes no ratio.
+func (a *arm) write() float64 {
+	a.sent++
+	request := a.cluster.Kube.RESTClient().Patch(types.MergePatchType).AbsPath(a.path).Body([]byte(a.body(a.sent)))
+	start := time.Now()
+	_, err := request.DoRaw(a.cluster.T.Context())
+	elapsed := time.Since(start)
+	lab.Must(a.cluster.T, err)
+	return elapsed.Seconds() * 1000
+}
+
+// interleave sends one write at a time, and shuffles the arms in each round so that noise hits all alike.
+func (m method) interleave(arms ...*arm) {
+	for range m.writes / 5 {
+		for _, a := range arms {
+			a.write()
+		}
+	}
+	for range m.runs {
+		samples := make([][]float64, len(arms))
+		for range m.writes {
+			for _, i := range rand.Perm(len(arms)) {
+				samples[i] = append(samples[i], arms[i].write())
+			}
+		}
+		for i, a := range arms {
+			a.p50, a.p99 = append(a.p50, quantile(samples[i], 0.5)), append(a.p99, quantile(samples[i], 0.99))
+		}
+	}
+}
+
+func quantile(values []float64, q float64) float64 {
+	return slices.Sorted(slices.Values(values))[int(q*float64(len(values)-1)+0.5)]
+}
+
+func ratio(of, to []float64) float64 {
+	var each []float64
+	for i := range of {
+		each = append(each, of[i]/to[i])
+	}
+	return quantile(each, 0.5)
+}
+
+func header(title string) {
+	fmt.Printf("\n%s\n\n| Write | Admission | p50 ms | p99 ms | Against | p50 ratio | p99 ratio |\n|---|---|---|---|---|---|---|\n", title)
+}
+
+func row(write, admission string, a *arm, against string, base *arm) {
+	fmt.Printf("| %s | %s | %.2f | %.2f | %s | %.3f | %.2f |\n", write, admission, quantile(a.p50, 0.5), quantile(a.p99, 0.5),
+		against, ratio(a.p50, base.p50), ratio(a.p99, base.p99))
+}
+
+// memory reads a field of a process's status, such as VmRSS.
+func memory(pid int, field string) string {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	for line := range strings.Lines(string(status)) {
+		if words := strings.Fields(line); len(words) == 3 && words[0] == field+":" {
+			kibibytes, _ := strconv.ParseFloat(words[1], 64)
+			return fmt.Sprintf("%.1f MiB", kibibytes/1024)
+		}
+	}
+	return "not measured on this system"
+}
+
+func printMemory(when string, p *lab.Process) {
+	fmt.Printf("Resident memory %s: %s, of which %s is the binary's pages; peak %s\n", when, memory(p.PID(), "VmRSS"), memory(p.PID(), "RssFile"), memory(p.PID(), "VmHWM"))
+}
