@@ -23,7 +23,7 @@ func latency(t lab.T, m method) {
 			return &arm{cluster: c, path: target(c, kind, name(write), size), body: body}
 		}
 		if size > 100_000 {
-			m.writes /= 5
+			m.writes = max(5, m.writes/10)
 		}
 		none, builtin, hooked, statute := status("Plain", "ok", conforming), status("Builtin", "ok", conforming), status("Hooked", "ok", conforming), status("Governed", "ok", conforming)
 		behind, noLabel, label := status("Governed", "behind", lagging), metadata("Plain", "label", relabelled), metadata("Governed", "label", relabelled)
@@ -36,7 +36,9 @@ func latency(t lab.T, m method) {
 		hookedEdit, edit := metadata("Hooked", "edit", edited), metadata("Governed", "edit", edited)
 		hookedWarn, warn := status("Hooked", "warn", warned), status("Governed", "warn", warned)
 		m.interleave(hookedEdit, edit, hookedWarn, warn)
-		lab.Must(t, lab.Expect(calls(r)-before-conformingCalls == edit.sent+warn.sent, "not each edited or warned write reached the webhook once"))
+		// There can be more, since the API server retries a patch that it began on a stale cache.
+		reached := calls(r) - before - conformingCalls
+		lab.Must(t, lab.Expect(reached >= edit.sent+warn.sent, "%d of %d edited and warned writes reached the webhook", reached, edit.sent+warn.sent))
 
 		header(fmt.Sprintf("One enrolled CRD, %d KB object", size/1000))
 		row("conforming status", "none", none, "none", none)

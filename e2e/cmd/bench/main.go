@@ -14,7 +14,7 @@ import (
 func main() {
 	var m method
 	flag.IntVar(&m.runs, "runs", 5, "runs whose median is reported")
-	flag.IntVar(&m.writes, "writes", 400, "writes of each kind in a run; a fifth of that for large objects")
+	flag.IntVar(&m.writes, "writes", 400, "writes of each kind in a run; a tenth of that for large objects")
 	parts := flag.String("parts", "latency,scale,scan", "what to measure")
 	flag.Parse()
 	lab.Prepare()
@@ -22,7 +22,7 @@ func main() {
 		if m.runs < 1 || m.writes < 5 {
 			t.Fatalf("-runs must be at least 1, and -writes at least 5")
 		}
-		fmt.Printf("%s/%s, %d cores, %s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), lab.NewSandbox(t).Run("kube-apiserver", "--version"))
+		fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), strings.TrimSpace(lab.NewSandbox(t).Run("kube-apiserver", "--version")))
 		wanted := strings.Split(*parts, ",")
 		for _, part := range []struct {
 			name string
