@@ -31,18 +31,19 @@ type Route struct {
 // Routes lists the routes in a fixed order.
 func (s *Snapshot) Routes() []Route {
 	var routes []Route
+	texts := sources{}
 	for t, bindings := range s.bindings {
 		base := Route{Resource: t.resource, Subresource: t.subresource}
 		if slices.ContainsFunc(bindings, func(b binding) bool { return !b.child || len(b.policy.rules.ChildIdentity.Annotations) > 0 }) {
 			base.Create = t.subresource == "" && !bindings[0].child
-			routes = append(routes, s.route(base, bindings, expr.True))
+			routes = append(routes, s.route(texts, base, bindings, expr.True))
 			continue
 		}
 		for _, family := range byLabels(bindings) {
-			routes = append(routes, s.labelRoutes(base, family)...)
+			routes = append(routes, s.labelRoutes(texts, base, family)...)
 		}
 	}
-	routes = append(routes, Route{Resource: crdTarget().resource, Create: true, Observe: source(s.crdFilter())})
+	routes = append(routes, Route{Resource: crdTarget().resource, Create: true, Observe: texts.of(s.crdFilter())})
 	slices.SortStableFunc(routes, func(a, b Route) int {
 		return cmp.Or(cmp.Compare(a.Resource.Group, b.Resource.Group), cmp.Compare(a.Resource.Version, b.Resource.Version),
 			cmp.Compare(a.Resource.Resource, b.Resource.Resource), cmp.Compare(a.Subresource, b.Subresource), cmp.Compare(a.Label, b.Label))
@@ -80,13 +81,13 @@ func byLabels(bindings []binding) []family {
 }
 
 // labelRoutes sends a child by the first of the labels that the stored object has.
-func (s *Snapshot) labelRoutes(base Route, f family) []Route {
+func (s *Snapshot) labelRoutes(texts sources, base Route, f family) []Route {
 	var routes []Route
 	noEarlier := expr.True
 	for i, label := range f.labels {
 		base.Label, base.Without = label, f.labels[:i:i]
 		has := expr.Old().Meta("labels", label).Present
-		routes = append(routes, s.route(base, f.bindings, expr.And(has, noEarlier)))
+		routes = append(routes, s.route(texts, base, f.bindings, expr.And(has, noEarlier)))
 		noEarlier = expr.And(noEarlier, expr.Not(has))
 	}
 	return routes
@@ -94,8 +95,9 @@ func (s *Snapshot) labelRoutes(base Route, f family) []Route {
 
 // route mirrors Evaluate. The rules' own tests come first, since they are the
 // ones that are false for a conforming write.
-func (s *Snapshot) route(r Route, bindings []binding, only expr.Expr) Route {
+func (s *Snapshot) route(texts sources, r Route, bindings []binding, only expr.Expr) Route {
 	type terms struct{ deny, find, edit []expr.Expr }
+	live := expr.Old().Meta("deletionTimestamp").Text() + "==''"
 	var order []*policy
 	byPolicy := map[*policy]*terms{}
 	for _, b := range bindings {
@@ -104,6 +106,10 @@ func (s *Snapshot) route(r Route, bindings []binding, only expr.Expr) Route {
 		}
 		t, filter := byPolicy[b.policy], b.rule.Filter()
 		t.deny = append(t.deny, expr.And(expr.Bool(b.mode == Enforce), filter.Deny))
+		if b.mode == Enforce && filter.Find == filter.Deny {
+			// Other writes with such a finding are denied, so the rule need not be evaluated twice.
+			filter.Find = expr.And(expr.Or(expr.Not(live), b.policy.exempt.Filter()), filter.Find)
+		}
 		t.find, t.edit = append(t.find, filter.Find), append(t.edit, filter.Edit)
 	}
 	var all terms
@@ -113,16 +119,19 @@ func (s *Snapshot) route(r Route, bindings []binding, only expr.Expr) Route {
 		all.find = append(all.find, expr.And(expr.Or(expr.Bool(s.config.file.Audit.All), expr.Or(t.find...)), covers))
 		all.edit = append(all.edit, expr.And(expr.Or(t.edit...), covers))
 	}
-	deny := expr.And(expr.Or(all.deny...), expr.Old().Meta("deletionTimestamp").Text()+"==''")
-	r.Deny = source(expr.And(deny, only))
-	r.Observe = source(expr.And(expr.Or(all.find...), only, expr.Not(deny)))
-	r.Edit = source(expr.Or(all.edit...))
+	deny := expr.And(expr.Or(all.deny...), live)
+	r.Deny = texts.of(expr.And(deny, only))
+	r.Observe = texts.of(expr.And(expr.Or(all.find...), only, expr.Not(deny)))
+	r.Edit = texts.of(expr.Or(all.edit...))
 	return r
 }
 
-func source(e expr.Expr) string {
-	if e == expr.False {
-		return ""
+// sources keeps one copy of each filter, since hundreds of routes can have the same.
+type sources map[expr.Expr]string
+
+func (s sources) of(e expr.Expr) string {
+	if _, known := s[e]; !known && e != expr.False {
+		s[e] = string(e)
 	}
-	return string(e)
+	return s[e]
 }

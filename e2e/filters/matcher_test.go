@@ -29,7 +29,7 @@ func newAPIServer() *apiServer {
 	return &apiServer{cel.NewConditionCompiler(environment.MustBaseEnvSet(version.MajorMinor(1, 30))), map[string]matchconditions.Matcher{}}
 }
 
-func (a *apiServer) matches(t *testing.T, expression string, c policies.Change) (bool, error) {
+func (a *apiServer) matches(t testing.TB, expression string, c policies.Change) (bool, error) {
 	if expression == "" {
 		return false, nil
 	}
@@ -58,7 +58,7 @@ func (a *apiServer) matches(t *testing.T, expression string, c policies.Change) 
 // calls counts the entries of each kind that would send a write.
 type calls struct{ deny, observe, edit int }
 
-func (a *apiServer) route(t *testing.T, routes []policies.Route, c policies.Change) (calls, error) {
+func (a *apiServer) route(t testing.TB, routes []policies.Route, c policies.Change) (calls, error) {
 	var sent calls
 	for _, r := range routes {
 		if r.Resource != c.Resource || r.Subresource != c.Subresource || c.Old == nil && !r.Create || !selects(r, c.Object) && !selects(r, c.Old) {

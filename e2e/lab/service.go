@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"runtime"
-	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,19 +26,30 @@ func (r *Release) forward() {
 	}
 	listener, err := new(net.ListenConfig).Listen(r.T.Context(), "tcp", net.JoinHostPort(host, strconv.Itoa(int(port.Port))))
 	Must(r.T, err)
-	Go(r.T, func(ctx context.Context) {
+	Forward(r.T, listener, func() (ready []string) {
+		for _, p := range r.Pods() {
+			if p.ready.Load() && selector.Matches(labels.Set(p.labels)) {
+				ready = append(ready, p.Ports[port.TargetPort.String()])
+			}
+		}
+		return ready
+	})
+}
+
+// Forward passes each connection on to the next of some addresses.
+func Forward(t T, listener net.Listener, addresses func() []string) {
+	Go(t, func(ctx context.Context) {
 		context.AfterFunc(ctx, func() { _ = listener.Close() })
 		for turn := 0; ; turn++ {
 			client, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			ready := slices.DeleteFunc(r.Pods(), func(p *Pod) bool { return !p.ready.Load() || !selector.Matches(labels.Set(p.labels)) })
-			if len(ready) == 0 {
+			if ready := addresses(); len(ready) > 0 {
+				go join(ctx, client, ready[turn%len(ready)])
+			} else {
 				_ = client.Close()
-				continue
 			}
-			go join(ctx, client, ready[turn%len(ready)].Ports[port.TargetPort.String()])
 		}
 	})
 }

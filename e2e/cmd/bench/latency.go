@@ -10,9 +10,8 @@ import (
 func latency(t lab.T, m method) {
 	c := lab.Start(t)
 	crd := func(kind string) string { return lab.CRD("example.com", kind, lab.Slotted) }
-	c.Apply(crd("Plain"), crd("Builtin"), crd("Hooked"), enrolled(crd("Governed")), policy("builtins"))
-	doNothing(c, "Validating", "hookeds/status")
-	doNothing(c, "Mutating", "hookeds")
+	c.Apply(crd("Plain"), crd("Builtin"), crd("Hooked"), crd("Answered"), enrolled(crd("Governed")), policy("builtins"))
+	startPeer(c)
 	r := install(c)
 	for _, size := range []int{2_000, 200_000} {
 		name := func(write string) string { return fmt.Sprint(write, size) }
@@ -35,7 +34,8 @@ func latency(t lab.T, m method) {
 
 		hookedEdit, edit := metadata("Hooked", "edit", edited), metadata("Governed", "edit", edited)
 		hookedWarn, warn := status("Hooked", "warn", warned), status("Governed", "warn", warned)
-		m.interleave(hookedEdit, edit, hookedWarn, warn)
+		fixedEdit, fixedWarn := metadata("Answered", "edit", edited), status("Answered", "warn", warned)
+		m.interleave(hookedEdit, edit, fixedEdit, hookedWarn, warn, fixedWarn)
 		// There can be more, since the API server retries a patch that it began on a stale cache.
 		reached := calls(r) - before - conformingCalls
 		lab.Must(t, lab.Expect(reached >= edit.sent+warn.sent, "%d of %d edited and warned writes reached the webhook", reached, edit.sent+warn.sent))
@@ -48,8 +48,12 @@ func latency(t lab.T, m method) {
 		row("conforming status that lags", "Statute", behind, "none", none)
 		row("conforming metadata", "Statute", label, "none", noLabel)
 		row("edited", "Statute", edit, "do-nothing webhook", hookedEdit)
+		row("edited", "webhook with a fixed patch", fixedEdit, "do-nothing webhook", hookedEdit)
 		row("warned", "Statute", warn, "do-nothing webhook", hookedWarn)
+		row("warned", "webhook with a fixed warning", fixedWarn, "do-nothing webhook", hookedWarn)
 		fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", statute.sent+behind.sent+label.sent, conformingCalls)
 		printMemory("after these writes", r.Pods()[0].Process)
+		m.profile(name("edited"), edit)
+		m.profile(name("warned"), warn)
 	}
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +16,10 @@ import (
 	"github.com/statute-dev/statute/e2e/lab"
 )
 
-type method struct{ runs, writes int }
+type method struct {
+	runs, writes int
+	profiles     string
+}
 
 // arm is one kind of write, with its p50 and p99 in each run.
 type arm struct {
@@ -55,6 +60,22 @@ func (m method) interleave(arms ...*arm) {
 			a.p50, a.p99 = append(a.p50, quantile(samples[i], 0.5)), append(a.p99, quantile(samples[i], 0.99))
 		}
 	}
+}
+
+// profile saves where the API server spends ten seconds of one kind of write.
+func (m method) profile(name string, a *arm) {
+	if m.profiles == "" {
+		return
+	}
+	done := make(chan error, 1)
+	go func() {
+		data, err := a.cluster.Kube.RESTClient().Get().AbsPath("/debug/pprof/profile").Param("seconds", "10").DoRaw(a.cluster.T.Context())
+		done <- errors.Join(err, os.MkdirAll(m.profiles, 0o755), os.WriteFile(filepath.Join(m.profiles, name+".pprof"), data, 0o644))
+	}()
+	for len(done) == 0 {
+		a.write()
+	}
+	lab.Must(a.cluster.T, <-done)
 }
 
 func quantile(values []float64, q float64) float64 {

@@ -85,4 +85,6 @@ func scale(t lab.T, m method) {
 	}
 	fmt.Printf("From labelling a CRD to enforcement: median %.2f s, longest %.2f s\n", quantile(delays, 0.5), quantile(delays, 1))
 	printMemory("after all of this", pod)
+	m.profile("conforming500", a.governed)
+	m.profile("unenrolled500", a.plain)
 }

@@ -1,16 +1,9 @@
 package main
 
 import (
-	"encoding/base64"
-	"encoding/json"
-	"encoding/pem"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 
-	admissionv1 "k8s.io/api/admission/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statute-dev/statute/e2e/lab"
@@ -54,28 +47,6 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata: {name: generation}
 spec: {policyName: generation, validationActions: [Deny]}`
-}
-
-// doNothing registers a webhook that allows all, for the resource in one phase.
-func doNothing(c *lab.Cluster, kind, resource string) {
-	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// It keeps nothing of the objects, which makes it cheaper than any real webhook.
-		var review struct{ Request struct{ UID types.UID } }
-		_ = json.NewDecoder(r.Body).Decode(&review)
-		answer := admissionv1.AdmissionReview{Response: &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: true}}
-		answer.APIVersion, answer.Kind = "admission.k8s.io/v1", "AdmissionReview"
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(answer)
-	}))
-	c.T.Cleanup(server.Close)
-	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	c.Apply(fmt.Sprintf(`apiVersion: admissionregistration.k8s.io/v1
-kind: %sWebhookConfiguration
-metadata: {name: nothing}
-webhooks:
-  - {name: nothing.example.com, sideEffects: None, admissionReviewVersions: [v1], matchPolicy: Exact, clientConfig: {url: %q, caBundle: %s},
-     rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [UPDATE], resources: [%s]}]}`,
-		kind, server.URL, base64.StdEncoding.EncodeToString(ca), resource))
 }
 
 // target creates an object at generation 2, whose spec has about that many bytes, and returns its path.

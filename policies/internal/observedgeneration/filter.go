@@ -32,26 +32,29 @@ func (g generations) Filter() rule.Filter {
 	})
 	const changesStatus expr.Expr = "n!=o"
 
-	behind := expr.Not(g.current(!g.needConditions))
+	behind := expr.Not(g.current(!g.needConditions, true))
 	return rule.Filter{
 		Deny: expr.And(behind, g.bind(expr.And(bounded,
-			expr.Or(ahead, expr.And(expr.Bool(!g.erasable), missing, expr.Not(failure))), changesStatus))),
+			expr.Or(ahead, expr.And(expr.Bool(!g.erasable), expr.Not(failure), missing)), changesStatus))),
 		Find: expr.And(behind, g.bind(expr.And(
 			expr.Or(expr.Not(bounded), ahead, missing, g.regressedFilter()), changesStatus))),
-		Edit: expr.And(expr.Bool(g.source != fromNone), expr.Not(g.current(false)), g.bind(expr.And(
+		Edit: expr.And(expr.Bool(g.source != fromNone), expr.Not(g.current(false, false)), g.bind(expr.And(
 			expr.Or(expr.Not(bounded), g.stampFilter()), expr.Or(expr.Bool(g.source == fromGeneration), changesStatus)))),
 	}
 }
 
 // current is the short way out for the usual write, in which every value is
-// the generation. Such a write has no finding and needs no stamp.
-func (g generations) current(blanksPass bool) expr.Expr {
+// the generation. Such a write has no finding and needs no stamp. Nor has one
+// a finding whose top level stays behind, as Flux's does while it works.
+func (g generations) current(blanksPass, lagPasses bool) expr.Expr {
 	const generation expr.Expr = "oldObject.metadata.generation"
 	status := expr.MapVar("object.status")
 	tests := []expr.Expr{expr.Object().Field("status").Is("map"), expr.Old().Meta("generation").Present}
 	switch g.top {
 	case facts.IntegerSlot:
-		tests = append(tests, status.Field(field).Equals(generation))
+		top := status.Field(field)
+		tests = append(tests, top.Present, expr.Or(top.Raw+"=="+generation, expr.And(expr.Bool(lagPasses),
+			expr.F("type(%s)==int&&%[1]s>=1&&%[1]s<%s", top.Raw, generation), expr.Old().Field("status", field).Equals(top.Raw))))
 	case facts.StringSlot:
 		tests = append(tests, status.Field(field).Equals("string("+generation+")"))
 	case facts.NoSlot:

@@ -80,17 +80,18 @@ func (t triggers) Filter() rule.Filter {
 	}
 	// Plain names share one loop, which keeps the filter short and the same for most CRDs.
 	var names []string
-	var terms []expr.Expr
+	var terms, present []expr.Expr
 	for _, name := range t.options.denied() {
 		path, defaults := fieldpath.Parse(name), t.fields[name].Defaults
 		if len(path) == 2 && defaults == nil {
-			names = append(names, path[1])
+			names, present = append(names, path[1]), append(present, expr.MapVar("object.spec").Field(path[1]).Present)
 			continue
 		}
 		terms = append(terms, isSet(expr.Object().Field(path...), expr.Old().Field(path...), defaults))
 	}
 	if names != nil {
-		terms = append(terms, expr.And(expr.Object().Field("spec").Is("map"), expr.Exists(expr.Strings(names), "k",
+		// Testing for each name costs a third of the loop, and is nearly always false.
+		terms = append(terms, expr.And(expr.Object().Field("spec").Is("map"), expr.Or(present...), expr.Exists(expr.Strings(names), "k",
 			isSet(expr.MapVar("object.spec").Key("k"), expr.Old().Field("spec").Key("k"), nil))))
 	}
 	set := expr.Or(terms...)

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statute-dev/statute/e2e/lab"
+)
+
+// servePeer is the cheapest webhook that there can be: it reads the UID alone.
+// Its fixed answers show what the API server spends on a patch or a warning, whoever sends it.
+func servePeer() {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var review struct{ Request struct{ UID types.UID } }
+		_ = json.NewDecoder(r.Body).Decode(&review)
+		answer := admissionv1.AdmissionReview{Response: &admissionv1.AdmissionResponse{UID: review.Request.UID, Allowed: true}}
+		answer.APIVersion, answer.Kind = "admission.k8s.io/v1", "AdmissionReview"
+		switch r.URL.Path {
+		case "/patch":
+			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
+			answer.Response.Patch = []byte(`[{"op":"copy","from":"/metadata/annotations/reconcileAt","path":"/metadata/annotations/reconcile.fluxcd.io~1requestedAt"}]`)
+		case "/warn":
+			answer.Response.Warnings = []string{"status carries no generation"}
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(answer)
+	}))
+	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	fmt.Println(server.Listener.Addr(), base64.StdEncoding.EncodeToString(ca))
+	// The benchmark ends this process long before.
+	time.Sleep(6 * time.Hour)
+}
+
+// startPeer gives the peer what Statute has: a process of its own, behind a forwarded port.
+func startPeer(c *lab.Cluster) {
+	self, err := os.Executable()
+	lab.Must(c.T, err)
+	p := c.Start("", self, "-peer")
+	lab.Eventually(c.T, "the peer listens", func() error { return lab.Expect(strings.HasSuffix(p.Stdout(), "\n"), "%s", p.Stderr()) })
+	address, ca, _ := strings.Cut(strings.TrimSpace(p.Stdout()), " ")
+	listener := lab.Listen(c.T)
+	lab.Forward(c.T, listener, func() []string { return []string{address} })
+	entry := func(path, resource string) string {
+		return fmt.Sprintf(`{name: %s.example.com, sideEffects: None, admissionReviewVersions: [v1], matchPolicy: Exact, clientConfig: {url: "https://%s/%[1]s", caBundle: %[3]s},
+  rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [UPDATE], resources: [%s]}]}`, path, listener.Addr(), ca, resource)
+	}
+	const configuration = "apiVersion: admissionregistration.k8s.io/v1\nkind: %sWebhookConfiguration\nmetadata: {name: peer}\nwebhooks: [%s, %s]"
+	c.Apply(fmt.Sprintf(configuration, "Mutating", entry("nothing", "hookeds"), entry("patch", "answereds")),
+		fmt.Sprintf(configuration, "Validating", entry("nothing", "hookeds/status"), entry("warn", "answereds/status")))
+}
