@@ -75,7 +75,7 @@ func readCA(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("--ca-file: %w", err)
 	}

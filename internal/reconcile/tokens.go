@@ -12,7 +12,7 @@ import (
 // newToken reads as a time, for people and for `values: RFC3339`. Its last
 // digits are random, since two requesters can read the same clock.
 func newToken() string {
-	return fmt.Sprintf("%s%06dZ", time.Now().UTC().Format("2006-01-02T15:04:05.000000"), rand.IntN(1e6)) //nolint:gosec // It is no secret.
+	return fmt.Sprintf("%s%06dZ", time.Now().UTC().Format("2006-01-02T15:04:05.000000"), rand.IntN(1e6))
 }
 
 type verdict int

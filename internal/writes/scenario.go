@@ -26,7 +26,7 @@ type Scenario struct {
 
 // New returns the same scenario, and then the same writes, for the same seed.
 func New(seed uint64) (*Scenario, error) {
-	s := &Scenario{random: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // It must repeat.
+	s := &Scenario{random: rand.New(rand.NewPCG(seed, 0))}
 	var err error
 	if s.Config, err = json.Marshal(s.config()); err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func servePeer() {
 		switch r.URL.Path {
 		case "/patch":
 			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
-			answer.Response.Patch = []byte(`[{"op":"copy","from":"/metadata/annotations/reconcileAt","path":"/metadata/annotations/reconcile.fluxcd.io~1requestedAt"}]`)
+			answer.Response.Patch = []byte(`[{"op":"add","path":"/metadata/labels","value":{"edited":"true"}}]`)
 		case "/warn":
 			answer.Response.Warnings = []string{"status carries no generation"}
 		}

@@ -1,0 +1,88 @@
+package policies_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+// chain makes each object need the next few, and the last one the widget under review.
+func chain(length, edges int) *policies.Graph {
+	key := func(i int) types.NamespacedName {
+		if i >= length {
+			return types.NamespacedName{Namespace: "shop", Name: "cart"}
+		}
+		return types.NamespacedName{Namespace: "shop", Name: fmt.Sprint("n", i)}
+	}
+	graph := &policies.Graph{}
+	for i := range length {
+		node := policies.Node{Key: key(i)}
+		for next := range edges {
+			node.Needs = append(node.Needs, key(i+1+next))
+		}
+		graph.Set(node)
+	}
+	return graph
+}
+
+func TestALongChainOverflowsNothing(t *testing.T) {
+	c := write(t, "", "", "spec: {dependsOn: [{name: n0}]}")
+	c.Dependencies = chain(300_000, 1)
+	warnings := enforce(t, "dependsOn: {}", bothSlots).Evaluate(policies.Validating, c).Warnings()
+	if len(warnings) != 1 || !strings.Contains(warnings[0], "n10 -> (299989 more) -> cart") {
+		t.Errorf("got %q", warnings)
+	}
+}
+
+func BenchmarkCycleAmong10000Objects(b *testing.B) {
+	for _, edges := range []int{1, 10} {
+		b.Run(fmt.Sprint("edges=", edges), func(b *testing.B) {
+			s, c := enforce(b, "dependsOn: {}", bothSlots), write(b, "", "", "spec: {dependsOn: [{name: n0}]}")
+			c.Dependencies = chain(10_000, edges)
+			for b.Loop() {
+				if s.Evaluate(policies.Validating, c).Findings == nil {
+					b.Fatal("the cycle was missed")
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkTenTimesAsLarge reports the time for ten times the conditions and annotations, as a ratio.
+func BenchmarkTenTimesAsLarge(b *testing.B) {
+	s := enforce(b, "observedGeneration: {stampFrom: Generation}, statusChurn: {damp: true}", bothSlots)
+	judge := func(size int) func() time.Duration {
+		object := func(value int) string {
+			var conditions, keys strings.Builder
+			for i := range size {
+				fmt.Fprintf(&conditions, "{type: T%d, message: m%d, lastTransitionTime: t}, ", i, value)
+				fmt.Fprintf(&keys, "k%d: v%d, ", i, value)
+			}
+			return annotations(keys.String()) + "\n" + status("conditions: ["+conditions.String()+"]")
+		}
+		c := write(b, "", object(1), object(2))
+		return func() time.Duration {
+			start := time.Now()
+			for _, c.Subresource = range []string{"", "status"} {
+				s.Evaluate(policies.Mutating, c)
+				s.Evaluate(policies.Validating, c)
+			}
+			return time.Since(start)
+		}
+	}
+	small, large := judge(200), judge(2000)
+	var smallTime, largeTime time.Duration
+	for b.Loop() {
+		// Equal work on both sides gives each an equal share of the garbage collector.
+		for range 10 {
+			smallTime += small()
+		}
+		largeTime += large()
+	}
+	b.ReportMetric(10*float64(largeTime)/float64(smallTime), "times")
+}

@@ -1,0 +1,107 @@
+package policies_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/presets"
+)
+
+func TestModes(t *testing.T) {
+	policy := func(fields string) string { return "policies: {p: {match: [{groups: ['*.com']}], " + fields + "}}\n" }
+	for name, test := range map[string]struct{ config, label, want string }{
+		"nothing is enrolled by default":    {"", "", "allowed allowed"},
+		"a label enrols":                    {"", "enforce", "edited denied"},
+		"a misspelled label does not":       {"", "enforced", "allowed allowed"},
+		"a policy warns by default":         {policy(""), "", "edited warned"},
+		"Audit only logs":                   {policy("mode: audit"), "", "audited audited"},
+		"the label overrides the policy":    {policy("mode: Enforce"), "Audit", "audited audited"},
+		"maxMode caps the label too":        {"maxMode: Warn", "enforce", "edited warned"},
+		"a rule's mode is a ceiling":        {policy("mode: Warn, rules: {specTrigger: {mode: Enforce}, reconcileRequest: {mode: Disabled}}"), "", "allowed warned"},
+		"the exempt are only logged":        {policy("mode: Enforce") + "exempt: {users: ['ali*']}", "", "exempt exempt"},
+		"an excluded namespace is left out": {policy("mode: Enforce, namespaces: {exclude: ['sh?p']}"), "", "allowed allowed"},
+		"the first policy by name governs":  {"policies: {b: {mode: Enforce, match: [{groups: ['*']}]}, a: {mode: Audit, match: [{resources: [widgets]}]}}", "", "audited audited"},
+		"a disabled policy matches nothing": {policy("enabled: false"), "", "allowed allowed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			config, crd := parseConfig(t, test.config), widgets(t, bothSlots)
+			if test.label != "" {
+				crd.Labels = map[string]string{policies.ModeLabel: test.label}
+			}
+			s := config.Snapshot([]policies.CRD{config.Describe(crd)}, nil)
+			c := write(t, "", "", "{metadata: {annotations: {reconcileAt: a}}, spec: {reconcileAt: now}}")
+			if got := fmt.Sprint(s.Evaluate(policies.Mutating, c).Verdict(), " ", s.Evaluate(policies.Validating, c).Verdict()); got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+}
+
+func TestAReplicaThatDoesNotKnowACRDAllowsItsWrites(t *testing.T) {
+	s := parseConfig(t, "policies: {p: {mode: Enforce, match: [{groups: ['*']}]}}").Snapshot(nil, nil)
+	if got := s.Evaluate(policies.Validating, write(t, "status", "{}", status("x: 1"))).Verdict(); got != policies.Allowed {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
+	for config, want := range map[string]string{
+		"maxmode: Warn":                                                      `line 1: maxmode: unknown field; the nearest is "maxMode"`,
+		"config:\n  maxMode: Warm":                                           `line 2: config.maxMode: "Warm" is not valid; the nearest is "Warn"`,
+		"policies: {p: {preset: fluxcd}}":                                    `policies.p.preset: "fluxcd" is not valid; the nearest is "flux"`,
+		"policies: {p: {mode: Warn}}":                                        "policies.p.match: is required",
+		"policies: [a]":                                                      "policies: must be a map",
+		"maxMode: Warn\nmaxMode: Audit":                                      "line 2: maxMode: is given twice",
+		"maxMode: Warn\n---\nkind: Config":                                   "a second document",
+		"defaults: {rules: {specTrigger: {fields: [.spec.at]}}}":             `the nearest is "spec.at"`,
+		"defaults: {rules: {statusChurn: }}":                                 "write {} to switch the rule on",
+		"defaults: {rules: {statusChurn: {maxHold: 0s}}}":                    "maxHold: must be a duration above zero",
+		"defaults: {rules: {reconcileRequest: {companions: [reconcileAt]}}}": "is also the annotation, an alias",
+		"defaults: {rules: {childIdentity: {children: [{groups: [apps], resources: [jobs]}]}}}": "is not allowed in defaults",
+	} {
+		if _, err := policies.ParseConfig([]byte(config)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func TestAnExpandedConfigReadsBackUnchanged(t *testing.T) {
+	for _, name := range presets.Names() {
+		config := parseConfig(t, "policies: {p: {preset: "+name+"}}")
+		if again := parseConfig(t, string(marshal(t, config))); again.Hash() != config.Hash() {
+			t.Errorf("%s: %s became %s", name, marshal(t, config), marshal(t, again))
+		}
+	}
+}
+
+func TestPresetsKeepToTheirOperators(t *testing.T) {
+	for name, test := range map[string]struct{ group, category, requestKey string }{
+		"flux":         {"helm.toolkit.fluxcd.io", "", "reconcile.fluxcd.io/requestedAt"},
+		"ack":          {"s3.services.k8s.aws", "", ""},
+		"crossplane":   {"ec2.aws.example.org", "managed", "crossplane.io/reconcile-requested-at"},
+		"cert-manager": {"cert-manager.io", "", ""},
+		"gateway-api":  {"gateway.networking.k8s.io", "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			config, definition := parseConfig(t, "policies: {p: {mode: Enforce, preset: "+name+"}}"), widgets(t, bothSlots)
+			definition.Spec.Group, definition.Spec.Names.Categories = test.group, []string{test.category}
+			crd := config.Describe(definition)
+			s := config.Snapshot([]policies.CRD{crd}, nil)
+			c := write(t, "", "metadata: {annotations: {crossplane.io/external-name: a}}", annotations("reconcileAt: a, crossplane.io/external-name: b"))
+			c.Resource.Group = test.group
+			if got := config.Conventions(crd).RequestKey; !s.Governs(c) && name != "ack" || got != test.requestKey {
+				t.Fatalf("it is not governed, or its request key is %q", got)
+			}
+			if d := s.Evaluate(policies.Mutating, c); (d.Edits != nil) != (name == "flux") || s.Evaluate(policies.Validating, c).Findings != nil {
+				t.Errorf("edits: %+v; findings: %+v", d.Edits, s.Evaluate(policies.Validating, c).Findings)
+			}
+			for _, r := range s.Routes() {
+				if r.Resource.Resource == "secrets" || r.Resource.Resource == "pods" || name == "ack" && r.Deny != "" {
+					t.Errorf("it has the route %+v", r)
+				}
+			}
+		})
+	}
+}

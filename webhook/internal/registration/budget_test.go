@@ -1,0 +1,64 @@
+package registration
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
+	config, err := policies.ParseConfig(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	refused := map[string]bool{shape{role: deny, filter: "deny0"}.name(): true}
+	for name, test := range map[string]struct {
+		builder                  Builder
+		filters, padding         int
+		wantFailing, wantDemoted int
+	}{
+		"equal filters share their entries":  {filters: 1, wantFailing: 1},
+		"fail-open has no Fail entry":        {builder: Builder{FailOpen: true}, filters: 1},
+		"too many filters go coarse":         {filters: 100, wantFailing: 24, wantDemoted: 76},
+		"so do too many bytes":               {filters: 10, padding: 90_000, wantFailing: 5, wantDemoted: 50},
+		"and a filter too long to parse":     {filters: 1, padding: 100_000, wantDemoted: 100},
+		"a refused entry stops no other one": {builder: Builder{Rejected: refused}, filters: 4, wantFailing: 3, wantDemoted: 25},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var routes []policies.Route
+			for i := range 100 {
+				routes = append(routes, policies.Route{
+					Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: fmt.Sprint("r", i)}, Create: true,
+					Deny: fmt.Sprint("deny", i%test.filters, strings.Repeat(" ", test.padding)), Observe: fmt.Sprint("observe", i%test.filters),
+				})
+			}
+			built, demoted := test.builder.Build(config.Snapshot(nil, nil), routes)
+			failing := 0
+			var registered []string
+			for _, e := range built.Webhooks {
+				if *e.FailurePolicy == admissionv1.Fail {
+					if failing++; len(e.MatchConditions) != 1 {
+						t.Errorf("%s fails closed without a filter", e.Name)
+					}
+				}
+				registered = append(registered, e.Rules[0].Resources...)
+			}
+			data, _ := json.Marshal(built)
+			if failing != test.wantFailing || len(demoted) != test.wantDemoted || len(built.Webhooks) > maxEntries || len(data) > maxBytes {
+				t.Errorf("%d entries, %d of them Fail, in %d bytes; %d resources demoted", len(built.Webhooks), failing, len(data), len(demoted))
+			}
+			for _, r := range routes {
+				if !slices.Contains(registered, r.Resource.Resource) {
+					t.Errorf("%s is not registered", r.Resource.Resource)
+				}
+			}
+		})
+	}
+}
