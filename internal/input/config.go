@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,7 +104,7 @@ func ReadCRDs(config *policies.Config, paths []string, stdin io.Reader) ([]polic
 		}
 	}
 	if crds == nil && m.Faults == nil {
-		m.Faults = append(m.Templates, &Error{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")})
+		m.Faults = slices.Concat(m.Templates, []*Error{{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")}})
 	}
 	return crds, Join(m.Faults)
 }
