@@ -40,7 +40,7 @@ unit: ## Run the unit tests
 
 e2e: build ## Run the tests on a real API server; RUN=Flux picks some
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
-	go -C e2e test -count=1 -p 1 -parallel 2 -timeout 20m -run '$(RUN)' $(TESTFLAGS) ./...
+	go -C e2e test -count=1 -p 1 -parallel 2 -timeout 20m -run '$(RUN)' $(if $(RUN),.,./...) $(TESTFLAGS)
 
 race: ## Run the unit tests, and the server under e2e, with the race detector
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
