@@ -14,7 +14,7 @@ import (
 
 // acts is true for what moves the cursor, starts an escape sequence or reorders text.
 func acts(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return (r < ' ' || r > '~') && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 func escape(text string, keepNewlines bool) string {

@@ -28,7 +28,7 @@ func servePeer() {
 		switch r.URL.Path {
 		case "/patch":
 			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
-			answer.Response.Patch = []byte(`[{"op":"add","path":"/metadata/labels","value":{"edited":"true"}}]`)
+			answer.Response.Patch = fmt.Appendf(nil, `[{"op":"add","path":"/metadata/labels","value":{"edited":%q}}]`, review.Request.UID)
 		case "/warn":
 			answer.Response.Warnings = []string{"status carries no generation"}
 		}

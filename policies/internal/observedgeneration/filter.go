@@ -62,17 +62,22 @@ func (g generations) current(blanksPass, lagPasses bool) expr.Expr {
 	}
 	var paths []fieldpath.Path
 	var off, some []expr.Expr
+	isOff := func(c expr.Ref) expr.Expr {
+		if blanksPass {
+			return expr.And(c.Field(field).Present, expr.F("%s!=%s", c.Field(field).Raw, generation))
+		}
+		return expr.Not(c.Field(field).Equals(generation))
+	}
 	for _, l := range g.lists {
 		if !l.slotted() {
 			continue
 		}
-		paths = append(paths, l.Path[1:])
-		off = append(off, expr.AnyItem(status, l.Path[1:], "c", func(c expr.Ref) expr.Expr {
-			if blanksPass {
-				return expr.And(c.Field(field).Present, expr.F("%s!=%s", c.Field(field).Raw, generation))
-			}
-			return expr.Not(c.Field(field).Equals(generation))
-		}))
+		if items := status.Field(l.Path[1:]...); l.Nested() || len(g.lists) > maxLists {
+			paths, off = append(paths, l.Path[1:]), append(off, expr.AnyItem(status, l.Path[1:], "c", isOff))
+		} else {
+			// Every conforming write pays for this, so the list is looked up as seldom as can be.
+			off = append(off, expr.And(items.Is("list"), expr.Or(expr.F("size(%s)>%d", items.Raw, expr.MaxItems), expr.Exists(items.Raw, "c", isOff(expr.Var("c"))))))
+		}
 		some = append(some, expr.AnyItem(status, l.Path[1:], "c", func(expr.Ref) expr.Expr { return expr.True }))
 	}
 	return expr.And(expr.And(tests...), expr.Bounded(status, paths), expr.Not(expr.Or(off...)),
