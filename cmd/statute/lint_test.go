@@ -39,7 +39,7 @@ func TestLintGivesTheLineOfEachFinding(t *testing.T) {
 		"32 error cart spec-trigger/set",
 	}
 	forms := savedAs(sample(t, "manifests.yaml"))
-	forms["plainly"] = sample(t, "manifests.yaml")
+	forms["plainly"], forms["with CR"] = sample(t, "manifests.yaml"), strings.ReplaceAll(sample(t, "manifests.yaml"), "\n", "\r")
 	for name, text := range forms {
 		if diff := cmp.Diff(want, linted(t, text, true)); diff != "" {
 			t.Errorf("saved %s: %s", name, diff)
@@ -88,7 +88,7 @@ func TestLintOfAFolder(t *testing.T) {
 	statute(t, "", "lint", dir).expect(t, 1, "a.yaml:5: warning: Widget a: depends-on/cycle", "default/a -> default/b -> default/a", "t.yaml:4: an unrendered Helm template")
 	statute(t, "", "lint", filepath.Join(dir, "templates", "t.yaml")).expect(t, 2, "an unrendered Helm template")
 	files["broken.yaml"] = "apiVersion: v1\nkind: Service\nmetadata:\n\tname: x\n"
-	statute(t, "", "lint", folder(t, files)).expect(t, 2, "broken.yaml:4: not valid YAML", "depends-on/cycle")
+	statute(t, "", "lint", folder(t, files)).expect(t, 2, "broken.yaml:4: not valid YAML", "a tab in the indentation", "depends-on/cycle")
 }
 
 func TestLintRefusesWhatIsPastItsLimits(t *testing.T) {

@@ -39,7 +39,7 @@ func ReadConfig(path string, stdin io.Reader) (*policies.Config, error) {
 		return config, nil
 	}
 	var faults []*Error
-	for reason := range strings.SplitSeq(err.Error(), "\n") {
+	for reason := range strings.SplitSeq(explain(err.Error()), "\n") {
 		fault := &Error{File: path, Err: errors.New(reason)}
 		if m := configFault.FindStringSubmatch(reason); m != nil {
 			line, _ := strconv.Atoi(m[1])

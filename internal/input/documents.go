@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -106,7 +107,12 @@ func (d *Document) parseYAML() *Error {
 			line, _ = strconv.Atoi(m[1])
 		}
 	}
-	return lineError(line, "not valid YAML: %s", reason)
+	return lineError(line, "not valid YAML: %s", explain(reason))
+}
+
+// explain names the usual cause of the parser's least helpful complaint.
+func explain(reason string) string {
+	return strings.Replace(reason, "cannot start any token", "cannot start any token, such as a tab in the indentation", 1)
 }
 
 func isControl(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' }

@@ -112,6 +112,9 @@ func readText(path string, stdin io.Reader) ([]byte, *Error) {
 	}); err != nil {
 		return nil, fileError(path, err)
 	}
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	// Joining files with cat leaves their marks in the middle.
 	return bytes.ReplaceAll(text, []byte("\n"+byteOrderMark), []byte("\n")), nil
 }
