@@ -35,12 +35,13 @@ dev: build ## Leave the demo's cluster up until Ctrl-C, and print its KUBECONFIG
 
 test: unit e2e ## Run the unit tests and e2e
 
+# Vetting is left to lint, which would otherwise repeat it for every dependency.
 unit: ## Run the unit tests
-	go test ./...
+	go test -vet=off ./...
 
 e2e: build ## Run the tests on a real API server; RUN=Flux picks some
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
-	go -C e2e test -count=1 -p 1 -parallel 2 -timeout 20m -run '$(RUN)' $(if $(RUN),.,./...) $(TESTFLAGS)
+	go -C e2e test -vet=off -count=1 -parallel 2 -timeout 20m -run '$(RUN)' $(if $(RUN),.,./...) $(TESTFLAGS)
 
 race: ## Run the unit tests, and the server under e2e, with the race detector
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
