@@ -23,7 +23,7 @@ func (s *Scanner) children(all, chosen []policies.CRD) []policies.Enrolment {
 	})
 }
 
-// scanChildren reads metadata only, so no Secret's content is ever fetched.
+// scanChildren reads metadata only, which is all that identity needs.
 func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
 	conventions := r.Config.PolicyConventions(e.Policy)
 	row := r.start(e, conventions)
@@ -57,7 +57,7 @@ func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
 
 // discover asks about one group only, since a broken aggregated API fails a full discovery.
 func (r *run) discover(resource schema.GroupResource) (*metav1.APIResource, error) {
-	groups, err := r.Client.Discovery.ServerGroups()
+	groups, err := r.groups()
 	if err != nil {
 		return nil, err
 	}

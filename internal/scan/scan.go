@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -67,6 +68,7 @@ type run struct {
 	*Scanner
 	emit     func(finding.Finding)
 	selected func(namespace string) bool
+	groups   func() (*metav1.APIGroupList, error)
 	keys     map[string]*keyUse
 	rows     []*Row
 	total    int
@@ -82,7 +84,7 @@ func (s *Scanner) Run(ctx context.Context, emit func(finding.Finding)) ([]*Row, 
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Scanner: s, emit: emit, keys: map[string]*keyUse{}}
+	r := &run{Scanner: s, emit: emit, groups: sync.OnceValues(s.Client.Discovery.ServerGroups), keys: map[string]*keyUse{}}
 	if r.selected, err = s.namespaces(ctx); err != nil {
 		return nil, err
 	}
