@@ -90,7 +90,7 @@ func (t triggers) Filter() rule.Filter {
 		terms = append(terms, isSet(expr.Object().Field(path...), expr.Old().Field(path...), defaults))
 	}
 	if names != nil {
-		// Testing for each name costs a third of the loop, and is nearly always false.
+		// Testing for each name is cheaper than the loop, and is nearly always false.
 		terms = append(terms, expr.And(expr.Object().Field("spec").Is("map"), expr.Or(present...), expr.Exists(expr.Strings(names), "k",
 			isSet(expr.MapVar("object.spec").Key("k"), expr.Old().Field("spec").Key("k"), nil))))
 	}
