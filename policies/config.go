@@ -7,42 +7,42 @@
 package policies
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"slices"
+	"sync"
+	"time"
 
-	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/statute-dev/statute/policies/internal/check"
 	"github.com/statute-dev/statute/policies/internal/config"
 	"github.com/statute-dev/statute/policies/internal/fieldpath"
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/rules"
 )
 
 // Config is a checked config with its presets and defaults expanded.
 type Config struct {
 	file     *config.Config
 	hash     string
+	checks   []check.Check
+	edits    []check.Edit
 	policies []*policy
 	defaults *policy
-	// fields are the schema paths that some rule asks about.
-	fields []fieldpath.Path
+	// paths are the schema paths that some rule asks about.
+	paths []fieldpath.Path
+	// now is zero until At is called.
+	now time.Time
+	// operators is for the commands, so the server never reads it.
+	operators func() []operator
 }
 
 // ParseConfig reads YAML or JSON: a config, or Helm values with one under
 // `config`. Empty input gives the defaults.
 func ParseConfig(data []byte) (*Config, error) {
-	document, err := onlyDocument(data)
-	if err != nil {
-		return nil, err
-	}
-	file, err := config.Decode(document)
+	file, err := config.Parse(data)
 	if err != nil {
 		return nil, err
 	}
@@ -51,44 +51,43 @@ func ParseConfig(data []byte) (*Config, error) {
 		return nil, err
 	}
 	sum := sha256.Sum256(expanded)
-	c := &Config{file: file, hash: hex.EncodeToString(sum[:4])}
-	for _, name := range slices.Sorted(maps.Keys(file.Policies)) {
-		if p := file.Policies[name]; p.Enabled {
-			c.policies = append(c.policies, newPolicy(name, p, file))
+	c := Config{
+		file:      file,
+		hash:      hex.EncodeToString(sum[:4]),
+		checks:    rules.Checks(),
+		edits:     rules.Edits(),
+		operators: sync.OnceValue(readOperators),
+	}
+	return c.At(time.Time{}), nil
+}
+
+// At returns the config without the exceptions that have ended by then. Until it is called, none has.
+func (c *Config) At(now time.Time) *Config {
+	dated := *c
+	dated.now = now
+	dated.defaults = dated.newPolicy(defaultsName, config.Policy{Mode: Enforce, Rules: c.file.Defaults.Rules})
+	dated.policies = nil
+	for _, name := range slices.Sorted(maps.Keys(c.file.Policies)) {
+		if p := c.file.Policies[name]; p.Enabled {
+			dated.policies = append(dated.policies, dated.newPolicy(distinctName(name), p))
 		}
 	}
-	c.defaults = newPolicy("defaults", config.Policy{Mode: rule.Enforce, Rules: file.Defaults.Rules}, file)
-	fields := map[string]fieldpath.Path{}
-	for _, p := range append([]*policy{c.defaults}, c.policies...) {
+	paths := map[string]fieldpath.Path{}
+	for _, p := range append([]*policy{dated.defaults}, dated.policies...) {
 		// `statute reconcile` needs the handled field even where the rule is off.
-		for _, options := range append([]rule.Options{&p.rules.ReconcileRequest}, p.enabled...) {
-			if reader, ok := options.(rule.FieldReader); ok {
-				for _, path := range reader.SchemaFields() {
-					fields[path.String()] = path
+		for _, options := range slices.Concat([]check.Options{&p.rules.ReconcileRequest}, p.enabled, p.rules.Implied()) {
+			if reader, ok := options.(check.PathReader); ok {
+				for _, path := range reader.SchemaPaths() {
+					paths[path.String()] = path
 				}
 			}
 		}
 	}
-	c.fields = slices.Collect(maps.Values(fields))
-	return c, nil
-}
-
-func onlyDocument(data []byte) (*yaml.Node, error) {
-	var found *yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return found, nil
-		case err != nil:
-			return nil, err
-		case document.Content[0].ShortTag() == "!!null":
-		case found != nil:
-			return nil, fmt.Errorf("line %d: a second document; a config is one document", document.Content[0].Line)
-		default:
-			found = &document
-		}
+	dated.paths = nil
+	for _, dotted := range slices.Sorted(maps.Keys(paths)) {
+		dated.paths = append(dated.paths, paths[dotted])
 	}
+	return &dated
 }
 
 // Hash identifies the expanded config.

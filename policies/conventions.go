@@ -1,21 +1,54 @@
 package policies
 
 import (
-	"slices"
+	"strings"
 
-	"github.com/statute-dev/statute/policies/internal/fieldpath"
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/format"
 	"github.com/statute-dev/statute/policies/internal/graph"
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/internal/rules/dependson"
+	"github.com/statute-dev/statute/policies/internal/rules/reconcilerequest"
+	"github.com/statute-dev/statute/policies/internal/shape"
+	"github.com/statute-dev/statute/policies/internal/status"
+	"github.com/statute-dev/statute/policies/presets"
 )
 
 // DependsOnRule is the rule, among an Enrolment's, that needs Change.Dependencies.
-const DependsOnRule = "depends-on"
+const DependsOnRule = dependson.Name
 
 // Graph indexes the dependencies among the objects of one resource.
 type Graph = graph.Graph
 
 // Node is an object in a Graph.
 type Node = graph.Node
+
+// SpellCycle writes the names of a cycle out, as in "a -> b -> a".
+func SpellCycle(names []string) string { return graph.Spell(names) }
+
+// Acknowledgement is how an operator shows that it has handled a request.
+type Acknowledgement = reconcilerequest.Acknowledgement
+
+// The operator copies the token to the handled field, removes the annotation, or changes that field.
+const (
+	ByEcho    = reconcilerequest.Echo
+	ByRemoval = reconcilerequest.Removal
+	ByChange  = reconcilerequest.Change
+)
+
+// Progress is how far a controller has come with an object's current generation.
+type Progress = status.Progress
+
+// The states of a Progress.
+const (
+	Silent  = status.Silent
+	Stale   = status.Stale
+	Working = status.Working
+	Failing = status.Failing
+	Stalled = status.Stalled
+	Unclear = status.Unclear
+	Ready   = status.Ready
+)
 
 // Conventions are the keys and fields that a CRD's operator uses.
 type Conventions struct {
@@ -38,50 +71,65 @@ type Conventions struct {
 	ChecksDependencies bool
 	// Node reads an object's edges from DependsOnPath.
 	Node func(namespace string, object map[string]any) Node
+
+	Acknowledgement Acknowledgement
+	// FixedValue is the word to write, for an operator that takes no token.
+	FixedValue string
+
+	// ReadyConditions, AlarmConditions and UnsettledPhases are the words by which Progress judges an object.
+	ReadyConditions, AlarmConditions, UnsettledPhases []string
+	Progress                                          func(object map[string]any) Progress
+	// Statusless lists the versions that can store no status.
+	Statusless []string
+
+	// Operator is what a preset knows beside the rules. PolicyConventions leaves it empty.
+	Operator presets.Operator
 }
 
 // Conventions returns those of the CRD's policy, or else the default ones.
 func (c *Config) Conventions(crd CRD) Conventions {
-	p := c.govern(crd).policy
-	if p == nil {
-		p = c.defaults
-	}
-	return p.conventions(crd)
+	g := c.govern(crd)
+	conventions := g.policy.conventions(crd)
+	conventions.Operator = g.operatorOf().Operator
+	return conventions
 }
 
 // PolicyConventions returns those of the policy that an Enrolment names.
-func (c *Config) PolicyConventions(name string) Conventions {
-	if i := slices.IndexFunc(c.policies, func(p *policy) bool { return p.name == name }); i >= 0 {
-		return c.policies[i].conventions(CRD{})
-	}
-	return c.defaults.conventions(CRD{})
-}
+func (c *Config) PolicyConventions(name string) Conventions { return c.named(name).conventions(CRD{}) }
 
 func (p *policy) conventions(crd CRD) Conventions {
-	request, identity := &p.rules.ReconcileRequest, &p.rules.ChildIdentity
-	edges := p.edges()
+	request, identity, edges := &p.rules.ReconcileRequest, &p.rules.ChildIdentity, p.rules.Edges()
+	words := p.rules.ObservedGeneration.Words()
 	conventions := Conventions{
-		RequestKey: string(request.Annotation), Companions: texts(request.Companions), Covers: p.covers,
-		DependsOnPath: string(edges.Path), ChecksDependencies: edges.Limit() != rule.Disabled, Node: edges.Node,
-	}
-	if request.HandledField != "" {
-		conventions.HandledField = fieldpath.Parse(string(request.HandledField))
+		RequestKey:         string(request.Annotation),
+		Companions:         format.Strings(request.Companions),
+		HandledField:       request.HandledPath(),
+		Acknowledgement:    request.Acknowledgement,
+		FixedValue:         request.FixedValue,
+		Covers:             p.covers,
+		DependsOnPath:      string(edges.Path),
+		ChecksDependencies: edges.Limit() != check.Disabled,
+		Node:               edges.Node,
+		ReadyConditions:    words.Ready,
+		AlarmConditions:    words.Alarms,
+		UnsettledPhases:    words.Phases,
+		Progress: func(object map[string]any) Progress {
+			_, version, _ := strings.Cut(jsonmap.Text(object, "apiVersion"), "/")
+			reader := status.Reader{Lists: shape.ListsIn(object), Words: words}
+			return reader.ReadStored(object).Progress(crd.version(version).Initial)
+		},
 	}
 	for _, v := range crd.versions {
 		if conventions.HandledField != nil && v.CanHold(conventions.HandledField) {
 			conventions.Acknowledges = append(conventions.Acknowledges, v.Name)
 		}
+		if !v.StatusDeclared && !v.Top.Exists() {
+			conventions.Statusless = append(conventions.Statusless, v.Name)
+		}
 	}
 	if p.has(identity) {
-		conventions.IdentityLabels, conventions.IdentityAnnotations = texts(identity.Labels), texts(identity.Annotations)
+		conventions.IdentityLabels = format.Strings(identity.Labels)
+		conventions.IdentityAnnotations = format.Strings(identity.Annotations)
 	}
 	return conventions
-}
-
-func texts[S ~string](items []S) []string {
-	var out []string
-	for _, item := range items {
-		out = append(out, string(item))
-	}
-	return out
 }

@@ -1,19 +1,27 @@
 package policies
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/internal/facts"
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/rules/governance"
+	"github.com/statute-dev/statute/policies/internal/rules/retrofit"
+	"github.com/statute-dev/statute/policies/internal/shape"
 )
 
-// ModeLabel on a CRD enrols it, or overrides its policy's mode.
-const ModeLabel = "statute.dev/mode"
+// The labels of a CRD that Statute reads.
+const (
+	// ModeLabel enrols it, or overrides its policy's mode.
+	ModeLabel = governance.ModeLabel
+	// RetrofitLabel, with the value true, switches the retrofit on.
+	RetrofitLabel = retrofit.Label
+)
 
 // CRD holds what the rules need to know about a CustomResourceDefinition.
 type CRD struct {
@@ -22,20 +30,20 @@ type CRD struct {
 
 	categories []string
 	labels     map[string]string
-	versions   []facts.Version
+	versions   []shape.Version
 }
 
 // Describe reduces a CRD to its facts. They are valid for this config only.
 func (c *Config) Describe(crd *apiextensionsv1.CustomResourceDefinition) CRD {
-	described := CRD{
-		Group: crd.Spec.Group, Plural: crd.Spec.Names.Plural, Kind: crd.Spec.Names.Kind,
+	return CRD{
+		Group:      crd.Spec.Group,
+		Plural:     crd.Spec.Names.Plural,
+		Kind:       crd.Spec.Names.Kind,
 		Namespaced: crd.Spec.Scope != apiextensionsv1.ClusterScoped,
-		categories: crd.Spec.Names.Categories, labels: maps.Clone(crd.Labels),
+		categories: crd.Spec.Names.Categories,
+		labels:     maps.Clone(crd.Labels),
+		versions:   shape.Of(crd.Spec.Versions, c.paths),
 	}
-	for _, version := range crd.Spec.Versions {
-		described.versions = append(described.versions, facts.Of(version, c.fields))
-	}
-	return described
 }
 
 // GroupResource names the resource that the CRD defines.
@@ -56,73 +64,123 @@ func (crd CRD) Versions() []string {
 	return names
 }
 
-// governance says which policy governs a CRD, if any, and in which mode.
-type governance struct {
-	policy *policy
-	mode   Mode
-	// shadowed names the later policies that match too.
-	shadowed []string
-	// badLabel explains a mode label that is ignored.
-	badLabel string
+// version has only its name if the CRD lacks it.
+func (crd CRD) version(name string) shape.Version {
+	if at := slices.IndexFunc(crd.versions, func(v shape.Version) bool { return v.Name == name }); at >= 0 {
+		return crd.versions[at]
+	}
+	return shape.Version{Name: name}
 }
 
-func (c *Config) govern(crd CRD) governance {
-	var g governance
+// governed is a CRD, with the policy that governs it or else the defaults.
+type governed struct {
+	CRD
+	config *Config
+	policy *policy
+	// mode is empty if the CRD is not enrolled, and unlabelled if it would not be without its label.
+	mode, unlabelled Mode
+	// shadowed names the later policies that match too.
+	shadowed []string
+}
+
+func (c *Config) govern(crd CRD) governed {
+	g := governed{CRD: crd, config: c, policy: c.defaults}
 	for _, p := range c.policies {
 		switch {
-		case !p.matches(crd):
-		case g.policy == nil:
-			g.policy, g.mode = p, p.mode
+		case !matches(p.match, crd):
+		case g.unlabelled == "":
+			g.policy, g.unlabelled = p, p.mode
 		default:
 			g.shadowed = append(g.shadowed, p.name)
 		}
 	}
-	label, labelled := crd.labels[ModeLabel]
-	if !labelled {
-		return g
-	}
-	for _, mode := range Audit.Values() {
-		if strings.EqualFold(mode, label) {
-			if g.mode = Mode(mode); g.policy == nil {
-				g.policy = c.defaults
-			}
-			return g
-		}
-	}
-	g.badLabel = fmt.Sprintf("the label %s=%s is ignored; the nearest valid value is %q",
-		ModeLabel, rule.Show(label), strings.ToLower(rule.Nearest(label, Audit.Values())))
+	labelled, _ := governance.LabelledMode(crd.labels)
+	g.mode = cmp.Or(labelled, g.unlabelled)
 	return g
 }
 
-func (c *Config) modeOf(policyMode Mode, options rule.Options) Mode {
-	return policyMode.AtMost(c.file.MaxMode).AtMost(Mode(options.Limit()))
+func (g governed) enrolled() bool { return g.mode != "" }
+
+func (g governed) matching() governance.Matching {
+	return governance.Matching{Policy: g.policy.name, Shadowed: g.shadowed, Labels: g.labels}
 }
 
-func (p *policy) target(crd CRD, v facts.Version) rule.Target {
-	t := rule.Target{Resource: crd.GroupResource().WithVersion(v.Name), Schema: v, Versions: crd.versions}
-	t.RequestKey = string(p.rules.ReconcileRequest.Annotation)
-	return t
+// modeOf applies the ceilings. For a CRD that is not enrolled, it is the mode that an enforce label would give.
+func (g governed) modeOf(options check.Options) Mode {
+	return cmp.Or(g.mode, Enforce).AtMost(g.config.file.MaxMode).AtMost(Mode(options.Limit()))
 }
 
-// schemaFinding is a rule's finding about one version of a CRD.
+func (g governed) target(v shape.Version, subresource string) check.Target {
+	generations := &g.policy.rules.ObservedGeneration
+	return check.Target{
+		Resource:         g.GroupResource().WithVersion(v.Name),
+		Subresource:      subresource,
+		Schema:           v,
+		RequestKey:       string(g.policy.rules.ReconcileRequest.Annotation),
+		Words:            generations.Words(),
+		StampsGeneration: g.enrolled() && g.policy.has(generations) && generations.StampsGeneration() && g.modeOf(generations) != Audit,
+	}
+}
+
+// retrofit returns the rule if it is on, and its mode. The label asks for it whatever the CRD's mode is.
+func (g governed) retrofit() (*retrofit.Options, Mode) {
+	options := g.policy.rules.Retrofit
+	labelled := strings.EqualFold(g.labels[RetrofitLabel], "true")
+	switch {
+	case options == nil && labelled:
+		return &retrofit.Options{Limited: check.Unlimited()}, Warn
+	case options == nil || options.Limit() == check.Disabled:
+		return nil, ""
+	case labelled:
+		return options, Warn.AtMost(Mode(options.Limit()))
+	case g.enrolled():
+		return options, g.modeOf(options)
+	}
+	return nil, ""
+}
+
+// schemaFinding is a finding about a CRD, with how it is to be decided.
 type schemaFinding struct {
-	rule.SchemaFinding
-	options rule.Options
+	check.Finding
+	binding binding
+	// version is empty, and index -1, if it is about no one version.
 	version string
-	// index is the version's place in spec.versions.
-	index int
+	index   int
 }
 
-func (p *policy) checkSchema(crd CRD) []schemaFinding {
+// checkSchema judges a CRD by some rules, and by the retrofit if that is on.
+func (g governed) checkSchema(judge check.Judges, enabled []check.Options) []schemaFinding {
 	var findings []schemaFinding
-	for i, v := range crd.versions {
-		for _, options := range p.enabled {
-			if checker, ok := options.(rule.SchemaChecker); ok && v.Served {
-				for _, f := range checker.CheckSchema(p.target(crd, v)) {
-					findings = append(findings, schemaFinding{f, options, v.Name, i})
-				}
+	general := binding{policy: g.policy, mode: Warn.AtMost(g.config.file.MaxMode)}
+	for _, f := range check.Run(g.config.checks, judge, g.matching()) {
+		findings = append(findings, schemaFinding{Finding: f, binding: general, index: -1})
+	}
+	for i, v := range g.versions {
+		read := func(options check.Options, mode Mode) {
+			reader, readsSchema := options.(check.SchemaReader)
+			if !readsSchema || !v.Served {
+				return
 			}
+			for _, f := range check.Run(g.config.checks, judge, reader.ReadSchema(g.target(v, ""))) {
+				findings = append(findings, schemaFinding{f, g.policy.binding(options, mode), v.Name, i})
+			}
+		}
+		for _, options := range enabled {
+			if options.Name() != retrofit.Name {
+				read(options, g.modeOf(options))
+			}
+		}
+		if options, mode := g.retrofit(); options != nil {
+			read(options, mode.AtMost(g.config.file.MaxMode))
 		}
 	}
 	return findings
+}
+
+// activeRules is empty for a CRD that is not enrolled.
+func (g governed) activeRules() []check.Options {
+	if !g.enrolled() {
+		return nil
+	}
+	return g.policy.enabled
 }

@@ -7,63 +7,112 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/statute-dev/statute/policies/internal/expr"
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/cel"
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/compile"
+	"github.com/statute-dev/statute/policies/internal/fieldpath"
+	"github.com/statute-dev/statute/policies/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/internal/rules/governance"
+	"github.com/statute-dev/statute/policies/internal/rules/retrofit"
+	"github.com/statute-dev/statute/policies/internal/text"
 )
 
 func crdTarget() target {
 	return target{resource: apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")}
 }
 
-// checkCRD tells whoever enrols or changes a CRD that a rule will not work on it.
-func (s *Snapshot) checkCRD(c Change) []Finding {
-	if (target{c.Resource, c.Subresource}) != crdTarget() {
-		return nil
-	}
-	findings := s.crdFindings(c, c.Object)
-	if findings == nil {
-		return nil
-	}
-	known := s.crdFindings(c, c.Old)
-	return slices.DeleteFunc(findings, func(f Finding) bool { return slices.Contains(known, f) })
-}
+func isCRDWrite(c Change) bool { return target{c.Resource, c.Subresource} == crdTarget() }
 
-func (s *Snapshot) crdFindings(c Change, object map[string]any) []Finding {
+// governObject is false for what is no CRD, as the stored object of a creation.
+func (c *Config) governObject(object map[string]any) (governed, bool) {
 	var definition apiextensionsv1.CustomResourceDefinition
 	if object == nil || runtime.DefaultUnstructuredConverter.FromUnstructured(object, &definition) != nil {
+		return governed{}, false
+	}
+	return c.govern(c.Describe(&definition)), true
+}
+
+// checkCRD tells whoever enrols or changes a CRD what will not work on it, and logs a mode that is turned down.
+func (s *Snapshot) checkCRD(c Change) []Finding {
+	written, ok := s.config.governObject(c.Object)
+	if !ok {
 		return nil
 	}
-	crd := s.config.Describe(&definition)
-	g := s.config.govern(crd)
-	var findings []Finding
-	if g.badLabel != "" {
-		b := binding{policy: s.config.defaults, mode: Warn.AtMost(s.config.file.MaxMode)}
-		findings = append(findings, b.decide(c, badLabelFinding(g)))
-	}
-	if g.policy == nil {
+	// An exception names the resource that the CRD defines.
+	c.Resource = written.GroupResource().WithVersion("")
+	findings := written.admissionFindings(c)
+	stored, isUpdate := s.config.governObject(c.Old)
+	if !isUpdate {
 		return findings
 	}
-	for _, f := range g.policy.checkSchema(crd) {
-		if f.Disables {
-			f.Path, f.Message = fmt.Sprintf("spec.versions[%d]", f.index), "in "+rule.Plain(f.version)+", "+f.Message
-			findings = append(findings, binding{policy: g.policy, mode: s.config.modeOf(g.mode, f.options)}.decide(c, f.Finding))
+	known := stored.admissionFindings(c)
+	findings = slices.DeleteFunc(findings, func(f Finding) bool { return slices.Contains(known, f) })
+	general := binding{policy: stored.policy, mode: Warn.AtMost(s.config.file.MaxMode)}
+	for _, facts := range []check.Facts{
+		retrofit.Rewrite{Stored: stored.versions, Written: written.versions},
+		governance.Relabelling{Stored: stored.labels, Written: written.labels, Unlabelled: written.unlabelled},
+	} {
+		for _, f := range check.Run(s.config.checks, check.Webhook, facts) {
+			findings = append(findings, general.decide(c, f))
 		}
 	}
 	return findings
 }
 
-func badLabelFinding(g governance) rule.Finding {
-	return rule.Finding{Check: "schema/unknown-mode", Path: "metadata.labels[" + ModeLabel + "]", Message: g.badLabel, Advisory: true}
+func (g governed) admissionFindings(c Change) []Finding {
+	var findings []Finding
+	for _, f := range g.checkSchema(check.Webhook, g.activeRules()) {
+		decided := f.binding.decide(c, f.Finding)
+		if f.version != "" {
+			decided.Path = fmt.Sprintf("spec.versions[%d]", f.index)
+			decided.Message = "in " + text.Plain(f.version) + ", " + decided.Message
+		}
+		findings = append(findings, decided)
+	}
+	return findings
 }
 
-// crdFilter matches the writes that change the spec or labels of a CRD that may be enrolled.
-func (s *Snapshot) crdFilter() expr.Expr {
-	enrolled := []expr.Expr{expr.Object().Meta("labels", ModeLabel).Present}
-	for _, p := range s.config.policies {
-		enrolled = append(enrolled, p.mayMatchFilter())
+// editCRD puts the retrofit into a CRD, or takes it out. In Audit it does neither.
+func (s *Snapshot) editCRD(c Change) []Edit {
+	g, ok := s.config.governObject(c.Object)
+	if !ok {
+		return nil
 	}
-	differs := func(key string) expr.Expr {
-		return expr.F("%s!=%s", expr.Object().Meta(key).Value(), expr.Old().Meta(key).Value())
+	options, mode := g.retrofit()
+	assignments := retrofit.SchemaEdits(c.Object, g.versions, options != nil)
+	if assignments != nil && isSameWrite(withEdits(c.Object, assignments), c.Old) {
+		assignments = append(assignments, check.KeepManagedFields(c)...)
 	}
-	return expr.And(expr.Or(enrolled...), expr.Or(expr.Not(expr.Old().Present), differs("generation"), differs("labels")))
+	var edits []Edit
+	for _, a := range assignments {
+		edits = append(edits, Edit{Policy: g.policy.name, Rule: retrofit.Name, Path: a.At.String(), Applied: mode != Audit, assignment: a})
+	}
+	return edits
+}
+
+func isSameWrite(object, stored map[string]any) bool {
+	for _, path := range []fieldpath.Path{{"spec"}, {"metadata", "labels"}, {"metadata", "annotations"}, {"metadata", "finalizers"}, {"metadata", "ownerReferences"}} {
+		if !jsonmap.Equal(path.Get(object), path.Get(stored)) {
+			return false
+		}
+	}
+	return true
+}
+
+// crdRoute sends the writes that change the spec or labels of a CRD that may be
+// enrolled, and every write of one that may need the retrofit put in or taken out.
+func (s *Snapshot) crdRoute(compiler *compile.Compiler) Route {
+	labelled := func(key string) cel.Expr { return cel.F("%s in labels || %[1]s in storedLabels", cel.Quote(key)) }
+	retrofits := slices.DeleteFunc(slices.Clone(s.config.policies), func(p *policy) bool { return !p.has(p.rules.Retrofit) })
+	retrofitted := cel.Or(labelled(RetrofitLabel), mayMatchCEL(retrofits), retrofit.IsMarkedCEL())
+	if s.config.defaults.has(s.config.defaults.rules.Retrofit) {
+		retrofitted = cel.Or(retrofitted, labelled(ModeLabel))
+	}
+	const changes = "oldObject == null || object.metadata.generation != oldObject.metadata.generation || labels != storedLabels"
+	return Route{
+		Resource: crdTarget().resource,
+		Create:   true,
+		Observe:  compiler.Plain(cel.And(cel.Or(labelled(ModeLabel), labelled(RetrofitLabel), mayMatchCEL(s.config.policies)), changes)),
+		Edit:     compiler.Plain(retrofitted),
+	}
 }

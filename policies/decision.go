@@ -3,20 +3,20 @@ package policies
 import (
 	"strings"
 
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/check"
 )
 
 // Change is one write, as admission sees it.
-type Change = rule.Change
+type Change = check.Change
 
 // Mode says what becomes of findings and edits.
-type Mode = rule.Mode
+type Mode = check.Mode
 
 // The modes, from mildest to strictest.
 const (
-	Audit   = rule.Audit
-	Warn    = rule.Warn
-	Enforce = rule.Enforce
+	Audit   = check.Audit
+	Warn    = check.Warn
+	Enforce = check.Enforce
 )
 
 // Phase is a phase of admission.
@@ -57,21 +57,28 @@ type Decision struct {
 	Edits    []Edit
 }
 
-// Finding is one fault of a write.
+// Finding is the view of one fault of a write.
 type Finding struct {
 	Policy string `json:"policy"`
 	Check  string `json:"check"`
 	Path   string `json:"path"`
 	Action Action `json:"action"`
-	// Advisory is true, in any mode, if the check would not deny in Enforce.
+	// Advisory is true, in any mode, if Enforce would let it pass even without an exception.
 	Advisory bool   `json:"advisory"`
 	Message  string `json:"message"`
 	// Exempt is true if the policy exempts the writer.
 	Exempt bool `json:"exempt,omitempty"`
+	// Exception names the one that lowered the mode, if one did.
+	Exception string `json:"exception,omitempty"`
 }
 
+// Blocks reports whether the finding is denied, or would be in Enforce.
+func (f Finding) Blocks() bool { return !f.Advisory && !f.Exempt && f.Exception == "" }
+
 // Text is the finding as a client sees it.
-func (f Finding) Text() string { return rule.Defuse(f.Check + ": " + f.Message) }
+func (f Finding) Text() string {
+	return check.Text(f.Check, f.Message, f.Policy, f.Blocks() && f.Action != ActionDeny)
+}
 
 // Edit is one change to the object.
 type Edit struct {
@@ -80,8 +87,8 @@ type Edit struct {
 	Path    string `json:"path"`
 	Applied bool   `json:"applied"`
 
-	exempt bool
-	edit   rule.Edit
+	exempt     bool
+	assignment check.Assignment
 }
 
 // Operation is one step of a JSON patch.
@@ -123,9 +130,9 @@ func (d Decision) texts(action Action) []string {
 	var texts []string
 	seen := map[string]bool{}
 	for _, f := range d.Findings {
-		// Two policies can find the same fault.
 		if text := f.Text(); f.Action == action && !seen[text] {
-			texts, seen[text] = append(texts, text), true
+			seen[text] = true
+			texts = append(texts, text)
 		}
 	}
 	return texts
@@ -136,13 +143,16 @@ func (d Decision) texts(action Action) []string {
 func (d Decision) Patch() []Operation {
 	var patch []Operation
 	for _, e := range d.Edits {
-		op := Operation{Op: "add", Path: e.edit.At.JSON(), Value: e.edit.Value}
-		if e.edit.Value == nil {
-			op.Op = "remove"
-		}
 		if e.Applied {
-			patch = append(patch, op)
+			patch = append(patch, operation(e.assignment))
 		}
 	}
 	return patch
+}
+
+func operation(a check.Assignment) Operation {
+	if a.Value == nil {
+		return Operation{Op: "remove", Path: a.At.JSON()}
+	}
+	return Operation{Op: "add", Path: a.At.JSON(), Value: a.Value}
 }

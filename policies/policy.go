@@ -1,93 +1,120 @@
 package policies
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/statute-dev/statute/policies/internal/cel"
+	"github.com/statute-dev/statute/policies/internal/check"
 	"github.com/statute-dev/statute/policies/internal/config"
-	"github.com/statute-dev/statute/policies/internal/dependson"
-	"github.com/statute-dev/statute/policies/internal/expr"
+	"github.com/statute-dev/statute/policies/internal/exception"
 	"github.com/statute-dev/statute/policies/internal/glob"
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/rules"
 )
 
-// policy is a config's policy with its patterns compiled.
+// defaultsName stands for the defaults where a policy's name would.
+const defaultsName = "defaults"
+
+// distinctName keeps a policy that is named like the defaults apart from them, in logs and metrics.
+func distinctName(name string) string {
+	if strings.ReplaceAll(name, "policies.", "") == defaultsName {
+		return "policies." + name
+	}
+	return name
+}
+
+// policy is a config's policy, with what it takes from the rest of the config.
 type policy struct {
-	name             string
-	mode             Mode
-	match            []matcher
-	include, exclude glob.Set
-	exempt           glob.SubjectSet
-	rules            *config.Rules
-	enabled          []rule.Options
+	name       string
+	preset     config.Preset
+	mode       Mode
+	match      []matcher
+	namespaces config.Namespaces
+	exempt     glob.Subjects
+	exceptions exception.List
+	rules      *rules.Set
+	enabled    []check.Options
 }
 
 type matcher struct {
-	groups, resources glob.Set
-	categories        []string
-	selector          labels.Selector
+	config.Match
+	selector labels.Selector
 }
 
-func newPolicy(name string, p config.Policy, file *config.Config) *policy {
-	compiled := &policy{
-		name: name, mode: p.Mode, rules: &p.Rules, enabled: p.Rules.Enabled(),
-		include: glob.Compile(p.Namespaces.Include), exclude: glob.Compile(p.Namespaces.Exclude),
-		exempt: glob.CompileSubjects(file.Exempt, p.Exempt),
+func (c *Config) newPolicy(name string, p config.Policy) *policy {
+	return &policy{
+		name:       name,
+		preset:     p.Preset,
+		mode:       p.Mode,
+		match:      matchers(p.Match),
+		namespaces: p.Namespaces,
+		exempt:     c.file.Exempt.With(p.Exempt),
+		exceptions: c.inForce(p.Exceptions),
+		rules:      &p.Rules,
+		enabled:    p.Rules.Enabled(),
 	}
-	for _, m := range p.Match {
-		selector := labels.Everything()
-		if m.CRDSelector != nil {
-			// Decode has validated it.
-			selector, _ = metav1.LabelSelectorAsSelector(m.CRDSelector.Meta())
-		}
-		compiled.match = append(compiled.match, matcher{glob.Compile(m.Groups), glob.Compile(m.Resources), m.Categories, selector})
-	}
-	return compiled
 }
 
-func (p *policy) matches(crd CRD) bool {
-	return slices.ContainsFunc(p.match, func(m matcher) bool {
-		return (m.groups.Empty() || m.groups.Match(crd.Group)) &&
-			(m.resources.Empty() || m.resources.Match(crd.Plural)) &&
-			(len(m.categories) == 0 || slices.ContainsFunc(crd.categories, func(c string) bool { return slices.Contains(m.categories, c) })) &&
+func matchers(entries []config.Match) []matcher {
+	var all []matcher
+	for _, m := range entries {
+		// The selector has been validated, and an empty one selects everything.
+		selector, _ := metav1.LabelSelectorAsSelector(cmp.Or(m.CRDSelector, &config.Selector{}).Meta())
+		all = append(all, matcher{m, selector})
+	}
+	return all
+}
+
+func matches(entries []matcher, crd CRD) bool {
+	return slices.ContainsFunc(entries, func(m matcher) bool {
+		inCategory := slices.ContainsFunc(crd.categories, func(name string) bool { return slices.Contains(m.Categories, name) })
+		return m.Groups.Admits(crd.Group) &&
+			m.Resources.Admits(crd.Plural) &&
+			(len(m.Categories) == 0 || inCategory) &&
 			m.selector.Matches(labels.Set(crd.labels))
 	})
 }
 
-// mayMatchFilter is matches in CEL for a CRD being written, without its selectors.
-func (p *policy) mayMatchFilter() expr.Expr {
-	spec := expr.Object().Field("spec")
-	var entries []expr.Expr
-	for _, m := range p.match {
-		categories := spec.Field("names", "categories").List()
-		entries = append(entries, expr.And(
-			expr.Or(expr.Bool(m.groups.Empty()), m.groups.Filter(spec.Field("group").Text())),
-			expr.Or(expr.Bool(m.resources.Empty()), m.resources.Filter(spec.Field("names", "plural").Text())),
-			expr.Or(expr.Bool(len(m.categories) == 0), expr.Exists(categories, "c", expr.In("c", m.categories)))))
+// mayMatchCEL is true at least for a CRD being written that one of the policies matches.
+func mayMatchCEL(all []*policy) cel.Expr {
+	var groups, resources glob.List
+	var categories []string
+	for _, p := range all {
+		for _, m := range p.match {
+			switch {
+			case len(m.Groups) > 0:
+				groups = append(groups, m.Groups...)
+			case len(m.Resources) > 0:
+				resources = append(resources, m.Resources...)
+			case len(m.Categories) > 0:
+				categories = append(categories, m.Categories...)
+			default:
+				return "true"
+			}
+		}
 	}
-	return expr.Or(entries...)
+	return cel.Or(
+		cel.F("named(asText(object.spec.group), %s)", cel.Quote(groups.Regexp())),
+		cel.F("named(asText(object.spec.names.plural), %s)", cel.Quote(resources.Regexp())),
+		cel.F("asList(object.spec.names.categories).exists(category, category in %s)", cel.Data(append([]string{}, categories...))),
+	)
 }
 
 // covers is always true for cluster scope, as with a namespaceSelector.
 func (p *policy) covers(namespace string) bool {
-	return namespace == "" || (p.include.Empty() || p.include.Match(namespace)) && !p.exclude.Match(namespace)
+	return namespace == "" || p.namespaces.Include.Admits(namespace) && !p.namespaces.Exclude.Match(namespace)
 }
 
-func (p *policy) coversFilter() expr.Expr {
-	return expr.Or(expr.Namespace+"==''", expr.And(
-		expr.Or(expr.Bool(p.include.Empty()), p.include.Filter(expr.Namespace)), expr.Not(p.exclude.Filter(expr.Namespace))))
-}
+func (p *policy) has(options check.Options) bool { return slices.Contains(p.enabled, options) }
 
-func (p *policy) has(options rule.Options) bool { return slices.Contains(p.enabled, options) }
-
-// edges returns the options by which to read dependencies, also if the rule is off.
-func (p *policy) edges() *dependson.Options {
-	if p.rules.DependsOn != nil {
-		return p.rules.DependsOn
+// named returns the policy that an Enrolment names.
+func (c *Config) named(name string) *policy {
+	if i := slices.IndexFunc(c.policies, func(p *policy) bool { return p.name == name }); i >= 0 {
+		return c.policies[i]
 	}
-	var defaults dependson.Options
-	defaults.Default()
-	return &defaults
+	return c.defaults
 }

@@ -2,15 +2,22 @@ package policies
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/internal/expr"
+	"github.com/statute-dev/statute/policies/internal/cel"
+	"github.com/statute-dev/statute/policies/internal/compile"
+	"github.com/statute-dev/statute/policies/internal/rules"
+	"github.com/statute-dev/statute/policies/internal/rules/retrofit"
 )
 
-// Route says which writes to a resource must reach the webhook. The three
-// filters are CEL for matchConditions, and empty if they match nothing.
+// Route says which writes to a resource must reach the webhook. The filters are
+// CEL for matchConditions, and empty if they match nothing. Many routes have the
+// same filter, which finds each resource's options in a table.
 type Route struct {
 	Resource    schema.GroupVersionResource
 	Subresource string
@@ -19,119 +26,130 @@ type Route struct {
 	// Label, if set, limits the route to objects that have it and none of Without.
 	Label   string
 	Without []string
+	// BuiltIn is true for a child that has no CRD.
+	BuiltIn bool
 
 	// Deny matches only denied writes, so it is safe to fail closed.
 	Deny string
 	// Observe matches the other writes with a finding.
 	Observe string
-	// Edit matches the writes with an edit.
+	// Edit matches the writes with an edit. Where the retrofit's stamp is the only one, it is empty.
 	Edit string
+	// Stamp matches the writes that need the retrofit's stamp. It applies in
+	// every namespace, after Edit, and what it sends is for Snapshot.Stamp.
+	Stamp string
 }
 
 // Routes lists the routes in a fixed order.
-func (s *Snapshot) Routes() []Route {
-	var routes []Route
-	texts := sources{}
-	for t, bindings := range s.bindings {
-		base := Route{Resource: t.resource, Subresource: t.subresource}
-		if slices.ContainsFunc(bindings, func(b binding) bool { return !b.child || len(b.policy.rules.ChildIdentity.Annotations) > 0 }) {
-			base.Create = t.subresource == "" && !bindings[0].child
-			routes = append(routes, s.route(texts, base, bindings, expr.True))
-			continue
-		}
-		for _, family := range byLabels(bindings) {
-			routes = append(routes, s.labelRoutes(texts, base, family)...)
+func (s *Snapshot) Routes() []Route { return slices.Clone(s.routes()) }
+
+// class is the routes that can share their filters.
+type class struct {
+	routes  []Route
+	targets []compile.Target
+}
+
+type classKey struct {
+	// onStatus is true for a custom resource's /status, whose writes are the busiest and have rules of their own.
+	onStatus, builtIn bool
+	label, without    string
+}
+
+func (s *Snapshot) newCompiler() *compile.Compiler {
+	return compile.New(s.config.checks, s.config.edits, rules.Grammars())
+}
+
+func (s *Snapshot) compileRoutes() []Route {
+	compiler := s.newCompiler()
+	classes := map[classKey]*class{}
+	for r, bindings := range s.unfiltered() {
+		key := classKey{r.Subresource != "" && !r.BuiltIn, r.BuiltIn, r.Label, strings.Join(r.Without, ",")}
+		classes[key] = cmp.Or(classes[key], &class{})
+		c := classes[key]
+		c.routes = append(c.routes, *r)
+		c.targets = append(c.targets, compile.Target{Resource: r.Resource, Rows: rowsOf(compiler, r.Resource, bindings)})
+	}
+	routes := []Route{s.crdRoute(compiler)}
+	for _, c := range classes {
+		only := firstLabel(c.routes[0])
+		deny := compiler.Compile(compiler.Deny(only), c.targets)
+		observe := compiler.Compile(compiler.Observe(only, s.config.file.Audit.All), c.targets)
+		edit := compiler.Compile(compiler.Edit(retrofit.Name), c.targets)
+		stamp := compiler.Compile(compiler.EditBy(retrofit.Name), c.targets)
+		for i, r := range c.routes {
+			r.Deny, r.Observe, r.Edit, r.Stamp = deny[i], observe[i], edit[i], stamp[i]
+			routes = append(routes, r)
 		}
 	}
-	routes = append(routes, Route{Resource: crdTarget().resource, Create: true, Observe: texts.of(s.crdFilter())})
 	slices.SortStableFunc(routes, func(a, b Route) int {
-		return cmp.Or(cmp.Compare(a.Resource.Group, b.Resource.Group), cmp.Compare(a.Resource.Version, b.Resource.Version),
-			cmp.Compare(a.Resource.Resource, b.Resource.Resource), cmp.Compare(a.Subresource, b.Subresource), cmp.Compare(a.Label, b.Label))
+		return cmp.Or(compareTargets(target{a.Resource, a.Subresource}, target{b.Resource, b.Subresource}), cmp.Compare(a.Label, b.Label))
 	})
 	return routes
 }
 
-// family is the policies that guard one kind by overlapping labels.
-type family struct {
-	labels   []string
-	bindings []binding
+func compareTargets(a, b target) int {
+	return cmp.Or(
+		cmp.Compare(a.resource.Group, b.resource.Group),
+		cmp.Compare(a.resource.Version, b.resource.Version),
+		cmp.Compare(a.resource.Resource, b.resource.Resource),
+		cmp.Compare(a.subresource, b.subresource),
+	)
 }
 
-// byLabels keeps unrelated policies apart, so that each has the same filter on
-// all of its children and they can share entries.
-func byLabels(bindings []binding) []family {
-	var families []family
-	for _, b := range bindings {
-		next := family{bindings: []binding{b}}
-		for _, label := range b.policy.rules.ChildIdentity.Labels {
-			next.labels = append(next.labels, string(label))
-		}
-		families = slices.DeleteFunc(families, func(f family) bool {
-			overlaps := slices.ContainsFunc(f.labels, func(l string) bool { return slices.Contains(next.labels, l) })
-			if overlaps {
-				next = family{slices.Concat(f.labels, next.labels), slices.Concat(f.bindings, next.bindings)}
+// unfiltered yields each route without its filters, in order, with the bindings that it serves.
+func (s *Snapshot) unfiltered() iter.Seq2[*Route, []binding] {
+	return func(yield func(*Route, []binding) bool) {
+		for _, t := range slices.SortedFunc(maps.Keys(s.bindings), compareTargets) {
+			bindings := s.bindings[t]
+			r := Route{Resource: t.resource, Subresource: t.subresource, BuiltIn: s.isBuiltIn(t.resource.GroupResource())}
+			if slices.ContainsFunc(bindings, func(b binding) bool { return !isSelectedByLabel(b) }) {
+				r.Create = t.subresource == "" && !bindings[0].child
+				if !yield(&r, bindings) {
+					return
+				}
+				continue
 			}
-			return overlaps
-		})
-		slices.Sort(next.labels)
-		next.labels = slices.Compact(next.labels)
-		families = append(families, next)
+			for _, f := range byLabels(bindings) {
+				for i, label := range f.labels {
+					r.Label, r.Without = label, f.labels[:i:i]
+					if !yield(&r, f.bindings) {
+						return
+					}
+				}
+			}
+		}
 	}
-	return families
 }
 
-// labelRoutes sends a child by the first of the labels that the stored object has.
-func (s *Snapshot) labelRoutes(texts sources, base Route, f family) []Route {
-	var routes []Route
-	noEarlier := expr.True
-	for i, label := range f.labels {
-		base.Label, base.Without = label, f.labels[:i:i]
-		has := expr.Old().Meta("labels", label).Present
-		routes = append(routes, s.route(texts, base, f.bindings, expr.And(has, noEarlier)))
-		noEarlier = expr.And(noEarlier, expr.Not(has))
+// firstLabel sends a child by the first of its labels that the stored object has.
+// The objectSelector alone would match the written object too.
+func firstLabel(r Route) cel.Expr {
+	if r.Label == "" {
+		return "true"
 	}
-	return routes
+	return cel.F("%s in storedLabels && !%s.exists(key, key in storedLabels)", cel.Quote(r.Label), cel.Data(append([]string{}, r.Without...)))
 }
 
-// route mirrors Evaluate. The rules' own tests come first, since they are the
-// ones that are false for a conforming write.
-func (s *Snapshot) route(texts sources, r Route, bindings []binding, only expr.Expr) Route {
-	type terms struct{ deny, find, edit []expr.Expr }
-	live := expr.Old().Meta("deletionTimestamp").Text() + "==''"
+// rowsOf has one row for each policy among the bindings.
+func rowsOf(compiler *compile.Compiler, resource schema.GroupVersionResource, bindings []binding) []*compile.Row {
 	var order []*policy
-	byPolicy := map[*policy]*terms{}
+	byPolicy := map[*policy][]compile.Rule{}
 	for _, b := range bindings {
 		if byPolicy[b.policy] == nil {
-			order, byPolicy[b.policy] = append(order, b.policy), &terms{}
+			order = append(order, b.policy)
 		}
-		t, filter := byPolicy[b.policy], b.rule.Filter()
-		t.deny = append(t.deny, expr.And(expr.Bool(b.mode == Enforce), filter.Deny))
-		if b.mode == Enforce && filter.Find == filter.Deny {
-			// Other writes with such a finding are denied, so the rule need not be evaluated twice.
-			filter.Find = expr.And(expr.Or(expr.Not(live), b.policy.exempt.Filter()), filter.Find)
-		}
-		t.find, t.edit = append(t.find, filter.Find), append(t.edit, filter.Edit)
+		byPolicy[b.policy] = append(byPolicy[b.policy], compile.Rule{Name: b.rule, Mode: b.mode, Capped: b.capped, Options: b.reader.Options()})
 	}
-	var all terms
+	var rows []*compile.Row
 	for _, p := range order {
-		t, covers := byPolicy[p], p.coversFilter()
-		all.deny = append(all.deny, expr.And(expr.Or(t.deny...), covers, expr.Not(p.exempt.Filter())))
-		all.find = append(all.find, expr.And(expr.Or(expr.Bool(s.config.file.Audit.All), expr.Or(t.find...)), covers))
-		all.edit = append(all.edit, expr.And(expr.Or(t.edit...), covers))
+		rows = append(rows, compiler.Row(compile.Policy{
+			Name:       p.name,
+			Rules:      byPolicy[p],
+			Include:    p.namespaces.Include,
+			Exclude:    p.namespaces.Exclude,
+			Exempt:     p.exempt,
+			Exceptions: p.exceptions,
+		}, resource.GroupResource().String()))
 	}
-	deny := expr.And(expr.Or(all.deny...), live)
-	r.Deny = texts.of(expr.And(deny, only))
-	r.Observe = texts.of(expr.And(expr.Or(all.find...), only, expr.Not(deny)))
-	r.Edit = texts.of(expr.Or(all.edit...))
-	return r
-}
-
-// sources keeps one copy of each filter, since hundreds of routes can have the same.
-type sources map[expr.Expr]string
-
-func (s sources) of(e expr.Expr) string {
-	if _, known := s[e]; !known && e != expr.False {
-		s[e] = string(e)
-	}
-	return s[e]
+	return rows
 }

@@ -2,13 +2,15 @@ package policies
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/internal/rule"
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/compile"
+	"github.com/statute-dev/statute/policies/internal/rules"
+	"github.com/statute-dev/statute/policies/internal/rules/retrofit"
 )
 
 // Snapshot is a config joined with the CRDs that exist.
@@ -16,8 +18,12 @@ type Snapshot struct {
 	config   *Config
 	excluded []string
 	bindings map[target][]binding
-	enrolled []Enrolment
-	notices  []string
+	// builtIn has the children that have no CRD.
+	builtIn   map[schema.GroupResource]bool
+	enrolled  []Enrolment
+	retrofits []Retrofit
+	notices   []string
+	routes    func() []Route
 }
 
 // target is what a webhook's rule names. Its version is anyVersion for a
@@ -29,16 +35,6 @@ type target struct {
 
 const anyVersion = "*"
 
-// binding is one rule of one policy at work on a target.
-type binding struct {
-	policy *policy
-	name   string
-	mode   Mode
-	rule   rule.Rule
-	// child is true if the target is one of the policy's children.
-	child bool
-}
-
 // Enrolment says how a resource is governed.
 type Enrolment struct {
 	Resource schema.GroupResource
@@ -49,6 +45,10 @@ type Enrolment struct {
 	// Rules are active on at least one served version.
 	Rules    []string
 	Inactive []Inactive
+	// Exceptions names those in force that can cover the resource.
+	Exceptions []string
+	// Notices are what an operator should know about how it was matched.
+	Notices []string
 }
 
 // Inactive says why a rule cannot work.
@@ -62,110 +62,126 @@ type Inactive struct {
 
 // Snapshot joins the config with CRDs. Writes in the excluded namespaces are never judged.
 func (c *Config) Snapshot(crds []CRD, excludedNamespaces []string) *Snapshot {
-	s := &Snapshot{config: c, excluded: excludedNamespaces, bindings: map[target][]binding{}}
-	known := make(map[schema.GroupResource]CRD, len(crds))
+	s := c.emptySnapshot(excludedNamespaces)
+	known := make(map[schema.GroupResource]governed, len(crds))
 	for _, crd := range crds {
-		known[crd.GroupResource()] = crd
+		known[crd.GroupResource()] = c.govern(crd)
 	}
-	governors := map[schema.GroupResource]*policy{}
-	for resource, crd := range known {
-		g := c.govern(crd)
-		if g.badLabel != "" {
-			s.notices = append(s.notices, resource.String()+": "+g.badLabel)
+	for _, g := range known {
+		e := s.enrol(g, g.activeRules())
+		if g.enrolled() {
+			s.enrolled = append(s.enrolled, e)
 		}
-		if g.shadowed != nil {
-			s.notices = append(s.notices, fmt.Sprintf("%s: several policies match; %q governs it, and not %q", resource, g.policy.name, g.shadowed))
+		for _, notice := range e.Notices {
+			s.notices = append(s.notices, e.Resource.String()+": "+notice)
 		}
-		if g.policy != nil {
-			governors[resource] = g.policy
-			s.enrol(crd, g)
+		if r, concerned := g.retrofitState(); concerned {
+			s.retrofits = append(s.retrofits, r)
 		}
 	}
 	for _, p := range c.policies {
-		if identity := &p.rules.ChildIdentity; p.has(identity) {
-			for _, resource := range identity.Resources() {
-				if governors[resource] != p {
-					s.guard(p, resource, known[resource])
-				}
+		for _, resource := range p.rules.ChildIdentity.Resources() {
+			if p.has(&p.rules.ChildIdentity) && known[resource].policy != p {
+				s.enrolled = append(s.enrolled, s.guard(p, resource, known[resource].CRD))
 			}
 		}
 	}
 	slices.Sort(s.notices)
-	slices.SortStableFunc(s.enrolled, func(a, b Enrolment) int {
-		return cmp.Or(cmp.Compare(a.Resource.Group, b.Resource.Group), cmp.Compare(a.Resource.Resource, b.Resource.Resource))
-	})
+	slices.SortStableFunc(s.enrolled, func(a, b Enrolment) int { return compareResources(a.Resource, b.Resource) })
+	slices.SortFunc(s.retrofits, func(a, b Retrofit) int { return compareResources(a.CRD.GroupResource(), b.CRD.GroupResource()) })
 	return s
 }
 
-func (s *Snapshot) enrol(crd CRD, g governance) {
-	p := g.policy
-	e := Enrolment{Resource: crd.GroupResource(), Policy: p.name, Mode: g.mode.AtMost(s.config.file.MaxMode)}
-	for _, options := range p.enabled {
-		for _, v := range crd.versions {
-			for _, subresource := range []string{"", "status"} {
-				t := p.target(crd, v)
-				if t.Subresource = subresource; v.Served {
-					s.bind(&e, t, options, binding{policy: p, mode: g.mode})
-				}
-			}
+func (c *Config) emptySnapshot(excluded []string) *Snapshot {
+	s := &Snapshot{config: c, excluded: excluded, bindings: map[target][]binding{}, builtIn: map[schema.GroupResource]bool{}}
+	s.routes = sync.OnceValue(s.compileRoutes)
+	return s
+}
+
+func compareResources(a, b schema.GroupResource) int {
+	return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Resource, b.Resource))
+}
+
+func (s *Snapshot) newEnrolment(p *policy, resource schema.GroupResource, mode Mode) Enrolment {
+	e := Enrolment{Resource: resource, Policy: p.name, Mode: mode.AtMost(s.config.file.MaxMode)}
+	for _, one := range p.exceptions {
+		if one.Resources.Admits(resource.String()) {
+			e.Exceptions = append(e.Exceptions, one.Name)
 		}
 	}
-	for _, f := range p.checkSchema(crd) {
-		if f.Disables {
-			e.Inactive = append(e.Inactive, Inactive{Rule: f.options.Name(), Version: f.version, Reason: f.Check, Message: f.Message})
+	return e
+}
+
+func (s *Snapshot) enrol(g governed, enabled []check.Options) Enrolment {
+	e := s.newEnrolment(g.policy, g.GroupResource(), g.mode)
+	for _, name := range g.Versions() {
+		main, status := g.target(g.version(name), ""), g.target(g.version(name), "status")
+		for _, options := range enabled {
+			b := g.policy.binding(options, g.modeOf(options))
+			s.bind(&e, main, b, options.Bind(main))
+			s.bind(&e, status, b, options.Bind(status))
+		}
+		if g.enrolled() && s.config.file.Audit.All {
+			s.watch(main, g.policy)
+			s.watch(status, g.policy)
+		}
+		s.bind(&e, status, binding{policy: g.policy, rule: retrofit.Name, mode: Warn}, retrofit.Stamper(status))
+	}
+	for _, f := range g.checkSchema(check.Scan, enabled) {
+		switch {
+		case f.version == "":
+			e.Notices = append(e.Notices, f.Check.Name+": "+f.Message())
+		case f.Check.Disables != "":
+			e.Inactive = append(e.Inactive, Inactive{Rule: f.Check.Disables, Version: f.version, Reason: f.Check.Name, Message: f.Message()})
 		}
 	}
-	s.enrolled = append(s.enrolled, e)
+	slices.SortStableFunc(e.Rules, rules.Compare)
+	return e
+}
+
+// watch lets audit.all log the writes to a target on which no rule can work.
+func (s *Snapshot) watch(t check.Target, p *policy) {
+	key := target{t.Resource, t.Subresource}
+	if s.bindings[key] == nil && (t.Subresource == "" || t.IsStatus()) {
+		s.bindings[key] = []binding{{policy: p, rule: compile.Watch, mode: Audit, reader: check.Blind{}}}
+	}
 }
 
 // guard binds a policy's child. Its crd is empty for a built-in or absent resource.
-func (s *Snapshot) guard(p *policy, resource schema.GroupResource, crd CRD) {
-	e := Enrolment{Resource: resource, Policy: p.name, Mode: p.mode.AtMost(s.config.file.MaxMode), Child: true}
+func (s *Snapshot) guard(p *policy, resource schema.GroupResource, crd CRD) Enrolment {
+	e := s.newEnrolment(p, resource, p.mode)
+	e.Child = true
+	identity := &p.rules.ChildIdentity
+	b := p.binding(identity, e.Mode.AtMost(Mode(identity.Limit())))
+	b.child = true
 	versions, subresources := crd.Versions(), []string{""}
 	if crd.versions == nil {
+		s.builtIn[resource] = true
 		versions, subresources = builtinVersions(resource.Group), builtinSubresources(resource)
 	}
 	for _, version := range versions {
 		for _, subresource := range subresources {
-			t := rule.Target{Resource: resource.WithVersion(version), Subresource: subresource, Versions: crd.versions}
-			s.bind(&e, t, &p.rules.ChildIdentity, binding{policy: p, mode: p.mode, child: true})
+			t := check.Target{Resource: resource.WithVersion(version), Subresource: subresource, Schema: crd.version(version)}
+			s.bind(&e, t, b, identity.Bind(t))
 		}
 	}
-	s.enrolled = append(s.enrolled, e)
+	return e
 }
 
-func (s *Snapshot) bind(e *Enrolment, t rule.Target, options rule.Options, b binding) {
-	if b.rule = options.Bind(t); b.rule == nil {
+// bind keeps a CRD's own rules in the order of their edits, and the policies that guard it as a child after them.
+func (s *Snapshot) bind(e *Enrolment, t check.Target, b binding, reader check.Reader) {
+	if reader == nil {
 		return
 	}
-	b.name, b.mode = options.Name(), s.config.modeOf(b.mode, options)
+	b.reader = reader
 	key := target{t.Resource, t.Subresource}
 	s.bindings[key] = append(s.bindings[key], b)
-	if !slices.Contains(e.Rules, b.name) {
-		e.Rules = append(e.Rules, b.name)
+	if b.stamps() {
+		slices.SortStableFunc(s.bindings[key], func(x, y binding) int { return rules.Compare(x.rule, y.rule) })
 	}
-}
-
-func builtinVersions(group string) []string {
-	switch group {
-	case "", "apps", "batch", "policy", "networking.k8s.io", "rbac.authorization.k8s.io", "discovery.k8s.io", "apiextensions.k8s.io":
-		return []string{"v1"}
-	case "autoscaling":
-		return []string{"v1", "v2"}
+	if !slices.Contains(e.Rules, b.rule) {
+		e.Rules = append(e.Rules, b.rule)
 	}
-	// The rule reads only metadata, which is the same in every version.
-	return []string{anyVersion}
-}
-
-// builtinSubresources lists the ways in which a built-in kind's labels can be changed.
-func builtinSubresources(resource schema.GroupResource) []string {
-	switch name := resource.String(); {
-	case name == "namespaces":
-		return []string{"", "status", "finalize"}
-	case name == "configmaps", name == "secrets", name == "serviceaccounts", strings.HasSuffix(name, ".rbac.authorization.k8s.io"):
-		return []string{""}
-	}
-	return []string{"", "status"}
 }
 
 // Config returns the config that the snapshot was made from.

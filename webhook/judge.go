@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"time"
 
@@ -11,18 +12,30 @@ import (
 
 var errNotReady = errors.New("the CRDs have not been listed yet")
 
-func (s *server) handler(phase policies.Phase) review.Handler {
+// evaluator is how one path judges.
+type evaluator func(*policies.Snapshot, policies.Change) policies.Decision
+
+func inPhase(phase policies.Phase) evaluator {
+	return func(s *policies.Snapshot, c policies.Change) policies.Decision { return s.Evaluate(phase, c) }
+}
+
+func (s *server) handler(phase policies.Phase, evaluate evaluator) review.Handler {
 	for _, failure := range review.Failures() {
 		s.metrics.ReviewErrors.WithLabelValues(string(failure))
 	}
+	if s.RegistrationMode == disabled {
+		// A GitOps tool that does not prune leaves the entries in place.
+		evaluate = func(*policies.Snapshot, policies.Change) policies.Decision { return policies.Decision{} }
+	}
 	return review.Handler{
+		Budget: s.budget,
 		Judge: func(r review.Request, body []byte, received time.Time) (policies.Decision, error) {
 			snapshot := s.snapshot.Load()
 			if snapshot == nil {
 				return policies.Decision{}, errNotReady
 			}
 			r.Dependencies, _ = s.index.Graph(r.Resource.GroupResource())
-			decision := snapshot.Evaluate(phase, r.Change)
+			decision := evaluate(snapshot, r.Change)
 			s.decisions.Admission(phase, r, decision)
 			s.count(phase, snapshot, r.Change, decision)
 			s.metrics.Duration.WithLabelValues(string(phase)).Observe(time.Since(received).Seconds())
@@ -33,7 +46,13 @@ func (s *server) handler(phase policies.Phase) review.Handler {
 		},
 		Failed: func(failure review.Failure, err error) {
 			s.metrics.ReviewErrors.WithLabelValues(string(failure)).Inc()
-			s.Log.Error(err, "cannot judge a review", "phase", phase, "reason", failure)
+			// The metric has them all. One at a time is logged, and no review waits for that.
+			if s.logging.TryLock() {
+				go func() {
+					defer s.logging.Unlock()
+					s.Log.Error(fmt.Errorf("%.4096s", err.Error()), "cannot judge a review", "phase", phase, "reason", failure)
+				}()
+			}
 		},
 	}
 }

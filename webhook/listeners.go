@@ -5,75 +5,109 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/net/netutil"
 	"golang.org/x/sync/errgroup"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	crwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
+	certutil "k8s.io/client-go/util/cert"
 
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/internal/registration"
 	"github.com/statute-dev/statute/webhook/internal/selfcheck"
 )
 
+// These bound what a client can make the server hold, beside review.Budget.
+const (
+	maxConnections = 512
+	maxHeaderBytes = 16 << 10
+	// patience is longer than an entry's timeout, and than the self-check's.
+	patience = 5 * time.Second
+	// idle is longer than the API server keeps a connection, so that it never writes to one that is closing.
+	idle = 2 * time.Minute
+)
+
 func (s *server) listen(ctx context.Context, group *errgroup.Group) error {
-	host, portText, _ := net.SplitHostPort(s.WebhookAddress)
-	port, err := strconv.Atoi(portText)
-	if err != nil || port < 1 || port > 65535 {
+	_, portText, _ := net.SplitHostPort(s.WebhookAddress)
+	if port, err := strconv.Atoi(portText); err != nil || port < 1 || port > 65535 {
 		return fmt.Errorf("--webhook-bind-address %q: want [HOST]:PORT", s.WebhookAddress)
 	}
-	mux := http.NewServeMux()
-	hooks := crwebhook.NewServer(crwebhook.Options{Host: host, Port: port, WebhookMux: mux, TLSOpts: []func(*tls.Config){func(c *tls.Config) {
-		c.MinVersion = tls.VersionTLS12
-		c.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return s.serving.Current(), nil }
-	}}})
-	for _, phase := range phases() {
-		mux.Handle("POST "+registration.Path(phase), s.closing(s.handler(phase)))
-		mux.Handle("POST "+registration.ProbePath(phase), s.closing(selfcheck.Handler(phase)))
+	if _, err := s.tlsConfig(nil); err != nil {
+		return err
 	}
+	// The webhook listens first, so that a replica which is ready can be reached.
+	if err := serve(ctx, group, "--webhook-bind-address", s.WebhookAddress, s.hooks(), &tls.Config{GetConfigForClient: s.tlsConfig}); err != nil {
+		return err
+	}
+	if err := serve(ctx, group, "--health-probe-bind-address", s.HealthAddress, s.probes(), nil); err != nil {
+		return err
+	}
+	return serve(ctx, group, "--metrics-bind-address", s.MetricsAddress, s.exporter(), nil)
+}
 
-	health := http.NewServeMux()
-	health.Handle("/healthz", healthz.CheckHandler{Checker: healthz.Ping})
-	health.Handle("/readyz", healthz.CheckHandler{Checker: func(r *http.Request) error {
+// tlsConfig is read for each connection, so that a renewed client CA needs no restart.
+func (s *server) tlsConfig(*tls.ClientHelloInfo) (*tls.Config, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: []tls.Certificate{*s.serving.Current()}}
+	if s.ClientCAFile == "" {
+		return config, nil
+	}
+	pool, err := certutil.NewPool(s.ClientCAFile)
+	if err != nil {
+		return nil, fmt.Errorf("--client-ca-file: %w", err)
+	}
+	config.ClientCAs, config.ClientAuth = pool, tls.RequireAndVerifyClientCert
+	return config, nil
+}
+
+func (s *server) hooks() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("POST "+registration.StampPath, s.handler(policies.Mutating, (*policies.Snapshot).Stamp))
+	for _, phase := range phases() {
+		mux.Handle("POST "+registration.Path(phase), s.handler(phase, inPhase(phase)))
+		mux.Handle("POST "+registration.ProbePath(phase), selfcheck.Handler(phase, s.budget))
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.draining.Load() {
+			// A Service only redirects new connections, so the API server is told to drop its pooled ones.
+			w.Header().Set("Connection", "close")
+		}
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func (s *server) probes() http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok") })
+	mux.HandleFunc("/readyz", func(w http.ResponseWriter, _ *http.Request) {
 		switch {
 		case s.draining.Load():
-			return errors.New("shutting down")
+			http.Error(w, "shutting down", http.StatusInternalServerError)
 		case s.snapshot.Load() == nil:
-			return errNotReady
+			http.Error(w, errNotReady.Error(), http.StatusInternalServerError)
+		default:
+			_, _ = io.WriteString(w, "ok")
 		}
-		return hooks.StartedChecker()(r)
-	}})
-	exporter := promhttp.HandlerFor(s.metrics.Registry, promhttp.HandlerOpts{})
-	scrape := http.NewServeMux()
-	scrape.HandleFunc("/metrics", func(w http.ResponseWriter, r *http.Request) {
+	})
+	return mux
+}
+
+func (s *server) exporter() http.Handler {
+	exporter := promhttp.HandlerFor(s.metrics.Registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
+	mux := http.NewServeMux()
+	mux.HandleFunc("/metrics", func(w http.ResponseWriter, r *http.Request) {
 		s.metrics.CertificateExpiry.Set(float64(s.serving.Current().Leaf.NotAfter.Unix()))
 		exporter.ServeHTTP(w, r)
 	})
-	if err := servePlain(ctx, group, "--health-probe-bind-address", s.HealthAddress, health); err != nil {
-		return err
-	}
-	if err := servePlain(ctx, group, "--metrics-bind-address", s.MetricsAddress, scrape); err != nil {
-		return err
-	}
-	group.Go(func() error { return hooks.Start(ctx) })
-	return nil
+	return mux
 }
 
-// closing makes the API server drop its pooled connections during the drain.
-// A Service only redirects new ones.
-func (s *server) closing(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.draining.Load() {
-			w.Header().Set("Connection", "close")
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func servePlain(ctx context.Context, group *errgroup.Group, flag, address string, handler http.Handler) error {
+// serve speaks HTTP/1.1 only, as the API server does through a Service. A connection then holds one request at a time.
+func serve(ctx context.Context, group *errgroup.Group, flag, address string, handler http.Handler, secure *tls.Config) error {
 	if address == "0" || address == "" {
 		return nil
 	}
@@ -81,10 +115,28 @@ func servePlain(ctx context.Context, group *errgroup.Group, flag, address string
 	if err != nil {
 		return fmt.Errorf("%s: %w", flag, err)
 	}
-	plain := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
-	context.AfterFunc(ctx, func() { _ = plain.Close() })
+	listener = netutil.LimitListener(listener, maxConnections)
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
+	}
+	server := &http.Server{
+		Handler:        handler,
+		MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout:    patience,
+		WriteTimeout:   2 * patience,
+		IdleTimeout:    idle,
+		// The self-check reports a handshake that fails for the API server, and other clients' are noise.
+		ErrorLog: log.New(io.Discard, "", 0),
+	}
 	group.Go(func() error {
-		if err := plain.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		<-ctx.Done()
+		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		defer cancel()
+		_ = server.Shutdown(last)
+		return nil
+	})
+	group.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err
 		}
 		return nil

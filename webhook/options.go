@@ -1,5 +1,5 @@
-// Package webhook is Statute's server, and the two things that can be done
-// with it offline: rendering its registration and replaying its traffic.
+// Package webhook is Statute's server, and what can be done without it:
+// rendering its registration or built-in policies, and replaying its traffic.
 package webhook
 
 import (
@@ -91,7 +91,7 @@ type Options struct {
 	REST   *rest.Config
 	// Namespace holds the Lease, and is where the self-check makes its dry run.
 	Namespace string
-	// Decisions receives the decision log, and Log everything else.
+	// Decisions receives the decision log, for which no review waits, and Log everything else.
 	Decisions io.Writer
 	Log       logr.Logger
 
@@ -101,6 +101,8 @@ type Options struct {
 	LeaderElect      bool
 
 	CertDir string
+	// ClientCAFile, if it is set, has the CA that a client's certificate must be from.
+	ClientCAFile string
 	// An address of "0" switches the health or the metrics listener off.
 	WebhookAddress, HealthAddress, MetricsAddress string
 
@@ -116,9 +118,10 @@ type Options struct {
 // BindFlags sets the defaults and binds the flags.
 func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	o.Registration.BindFlags(flags)
-	flags.StringVar(&o.RegistrationMode, "registration-mode", "Managed", "Managed: fill in the entries; Static: only check them; Disabled: neither")
+	flags.StringVar(&o.RegistrationMode, "registration-mode", "Managed", "Managed: fill in the entries; Static: only check them; Disabled: allow every write")
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "register only while holding a Lease; without it, this process registers")
 	flags.StringVar(&o.CertDir, "cert-dir", "/etc/statute/tls", "folder with tls.crt, tls.key and ca.crt")
+	flags.StringVar(&o.ClientCAFile, "client-ca-file", "", "accept only clients with a certificate from this CA")
 	flags.StringVar(&o.WebhookAddress, "webhook-bind-address", ":10250", "address of the webhook")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", ":8081", "address of /readyz and /healthz, or 0 for none")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", ":8080", "address of /metrics, or 0 for none")

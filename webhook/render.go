@@ -1,28 +1,115 @@
 package webhook
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/util/retry"
+
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/internal/registration"
 )
 
 // Render returns, as JSON, the mutating and the validating configuration that
 // Run would register, and the resources whose filters did not fit in them.
 func Render(config *policies.Config, crds []policies.CRD, r Registration, caBundle []byte) (configurations [][]byte, unfiltered []string, err error) {
-	if err := r.validate(); err != nil {
+	return Static{Config: config, CRDs: crds, Registration: r, CABundle: caBundle}.Render(context.Background())
+}
+
+// Static is a registration that someone other than the server keeps.
+type Static struct {
+	Config       *policies.Config
+	CRDs         []policies.CRD
+	Registration Registration
+	// CABundle may be left out if something injects it.
+	CABundle []byte
+	// Cluster is needed by Apply. With it, Render takes the stored configurations into account.
+	Cluster dynamic.Interface
+}
+
+// Render returns the two configurations as JSON, for server-side apply, and the resources whose filters did not fit.
+func (s Static) Render(ctx context.Context) (configurations [][]byte, unfiltered []string, err error) {
+	unfiltered, err = s.eachPhase(func(b registration.Builder, live *registration.Live, build func(registration.Builder) registration.Configuration) error {
+		config := build(b)
+		// Whoever may only list CRDs still gets a configuration, as does whoever renders before the install.
+		if s.Cluster != nil {
+			if state, err := live.Get(ctx); err == nil {
+				state.KeepPlatforms(config)
+				config.Webhooks = append(config.Webhooks, b.Retired(state, config)...)
+			}
+		}
+		data, err := json.Marshal(config)
+		configurations = append(configurations, data)
+		return err
+	})
+	return configurations, unfiltered, err
+}
+
+// Apply replaces the stored entries as the server would, and keeps the stored CA unless it has one.
+func (s Static) Apply(ctx context.Context) (unfiltered []string, err error) {
+	return s.eachPhase(func(b registration.Builder, live *registration.Live, build func(registration.Builder) registration.Configuration) error {
+		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+			state, err := live.Get(ctx)
+			if apierrors.IsNotFound(err) {
+				return fmt.Errorf("%s: %w", live.Name, registration.ErrAbsent)
+			} else if err != nil {
+				return err
+			}
+			if s.CABundle == nil && state.Trust != nil {
+				b.Endpoint.CABundle = state.Trust.CABundle
+			}
+			config := build(b)
+			state.KeepPlatforms(config)
+			_, err = live.Replace(ctx, state, config.Webhooks)
+			return err
+		})
+	})
+}
+
+func (s Static) eachPhase(use func(registration.Builder, *registration.Live, func(registration.Builder) registration.Configuration) error) ([]string, error) {
+	if err := s.Registration.validate(); err != nil {
+		return nil, err
+	}
+	snapshot := s.Config.Snapshot(s.CRDs, s.Registration.ExcludeNamespaces)
+	var unfiltered []string
+	build := func(b registration.Builder) registration.Configuration {
+		config, coarse := b.Build(snapshot, snapshot.Routes())
+		unfiltered = append(unfiltered, coarse...)
+		return config
+	}
+	for _, phase := range phases() {
+		live := &registration.Live{Client: s.Cluster, Phase: phase, Name: s.Registration.Name}
+		if err := use(s.Registration.builder(phase, s.CABundle), live, build); err != nil {
+			return nil, err
+		}
+	}
+	slices.Sort(unfiltered)
+	return slices.Compact(unfiltered), nil
+}
+
+// Builtins returns, as JSON, the ValidatingAdmissionPolicies and bindings that make the checks with no server, and what they cannot do.
+func (s Static) Builtins() (documents [][]byte, leftOut []string, err error) {
+	if err := s.Registration.validate(); err != nil {
 		return nil, nil, err
 	}
-	snapshot := config.Snapshot(crds, r.ExcludeNamespaces)
-	routes := snapshot.Routes()
-	for _, phase := range phases() {
-		configuration, coarse := r.builder(phase, caBundle).Build(snapshot, routes)
-		data, err := json.Marshal(configuration)
+	snapshot := s.Config.Snapshot(s.CRDs, s.Registration.ExcludeNamespaces)
+	builtins, leftOut := snapshot.Builtins()
+	for _, object := range registration.Builtins(s.Registration.Name, snapshot, builtins) {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 		if err != nil {
 			return nil, nil, err
 		}
-		configurations, unfiltered = append(configurations, data), append(unfiltered, coarse...)
+		delete(fields, "status")
+		data, err := json.Marshal(fields)
+		if err != nil {
+			return nil, nil, err
+		}
+		documents = append(documents, data)
 	}
-	slices.Sort(unfiltered)
-	return configurations, slices.Compact(unfiltered), nil
+	return documents, leftOut, nil
 }

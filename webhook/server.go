@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -10,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	"k8s.io/client-go/dynamic"
-	admissionregistration "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
@@ -24,7 +24,7 @@ import (
 	"github.com/statute-dev/statute/webhook/internal/mirror"
 	"github.com/statute-dev/statute/webhook/internal/recorder"
 	"github.com/statute-dev/statute/webhook/internal/registration"
-	"github.com/statute-dev/statute/webhook/internal/selfcheck"
+	"github.com/statute-dev/statute/webhook/internal/review"
 )
 
 type server struct {
@@ -40,14 +40,21 @@ type server struct {
 	metrics    *metrics.Metrics
 	recorder   *recorder.Recorder
 	draining   atomic.Bool
+	budget     *review.Budget
+	recovered  mirror.Signal
+	// logging is held while a failed review is being logged.
+	logging sync.Mutex
 }
+
+// ErrInterrupted, as the cause with which its context ends, makes Run do without the ShutdownDelay.
+var ErrInterrupted = errors.New("interrupted")
 
 // Run serves until ctx ends, and then drains.
 func Run(ctx context.Context, options Options) error {
 	if err := options.complete(); err != nil {
 		return err
 	}
-	s := &server{Options: options, metrics: metrics.New(), decisions: decisionlog.New(options.Decisions, options.Config.Hash())}
+	s := &server{Options: options, metrics: metrics.New(), budget: review.NewBudget(), recovered: mirror.NewSignal()}
 	if err := s.connect(); err != nil {
 		return err
 	}
@@ -64,7 +71,29 @@ func Run(ctx context.Context, options Options) error {
 		}
 		defer func() { _ = s.recorder.Close() }()
 	}
+	defer s.startLog()()
 	return s.run(ctx)
+}
+
+// lastLines is how long an exit waits for a decision log that may be stuck.
+const lastLines = 2 * time.Second
+
+func (s *server) startLog() (stop func()) {
+	queue := decisionlog.NewQueue(s.Decisions, s.Config.Hash(), s.metrics.Dropped)
+	s.decisions = decisionlog.New(queue, s.Config.Hash())
+	ctx, cancel := context.WithCancel(context.Background())
+	flushed := make(chan struct{})
+	go func() {
+		defer close(flushed)
+		queue.Run(ctx)
+	}()
+	return func() {
+		cancel()
+		select {
+		case <-flushed:
+		case <-time.After(lastLines):
+		}
+	}
 }
 
 func (s *server) connect() error {
@@ -84,13 +113,11 @@ func (s *server) connect() error {
 	if s.index.Client, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
 		return err
 	}
-	s.index.Log, s.index.Changed = s.Log, mirror.NewSignal()
-	configurations, err := admissionregistration.NewForConfigAndClient(config, httpClient)
-	if err != nil || s.RegistrationMode == disabled {
-		return err
-	}
+	s.index.Lister = s.crds.RESTClient()
+	s.index.Log = s.Log
+	s.index.Changed = mirror.NewSignal()
 	for _, phase := range phases() {
-		s.registered = append(s.registered, &registration.Live{Client: configurations, Phase: phase, Name: s.Registration.Name})
+		s.registered = append(s.registered, &registration.Live{Client: s.index.Client, Phase: phase, Name: s.Registration.Name})
 	}
 	return nil
 }
@@ -103,7 +130,6 @@ func (s *server) run(ctx context.Context) error {
 	group, serving := errgroup.WithContext(drained)
 	leading, resign := context.WithCancel(serving)
 	defer resign()
-	background := func(job func()) { group.Go(func() error { job(); return nil }) }
 
 	if err := s.listen(serving, group); err != nil {
 		finish()
@@ -111,36 +137,18 @@ func (s *server) run(ctx context.Context) error {
 		return err
 	}
 	group.Go(func() error { return s.serving.Run(serving, s.Log, s.trusts) })
-	background(func() { s.announce(serving) })
-	background(func() {
-		crdwatch.Run(serving, s.crds.CustomResourceDefinitions(), s.Config, s.Log, func(crds []policies.CRD) {
-			snapshot := s.Config.Snapshot(crds, s.Registration.ExcludeNamespaces)
-			s.index.Follow(serving, snapshot, crds)
-			s.snapshot.Store(snapshot)
-			s.index.Changed.Raise()
-		})
-	})
-	for _, live := range s.registered {
-		background(func() { live.Follow(serving, s.Log) })
-	}
-	if s.registered != nil && s.SelfCheckInterval > 0 {
-		checker := &selfcheck.Checker{
-			Leases: s.leases.RESTClient(), Namespace: s.Namespace, Interval: s.SelfCheckInterval,
-			Registered: s.registered, Certificate: s.serving.Current, Log: s.Log, Metrics: s.metrics,
-		}
-		background(func() { checker.Run(leading) })
-	}
-	switch {
-	case s.RegistrationMode != managed:
-	case s.LeaderElect:
-		group.Go(func() error { return leader.Run(leading, s.leases, s.Namespace, s.Registration.Name, s.register) })
-	default:
-		background(func() { s.register(leading) })
+	if s.RegistrationMode == disabled {
+		s.snapshot.Store(s.Config.Snapshot(nil, nil))
+	} else {
+		s.start(serving, leading, group)
 	}
 
 	select {
 	case <-serving.Done():
 	case <-ctx.Done():
+		if errors.Is(context.Cause(ctx), ErrInterrupted) {
+			s.ShutdownDelay = 0
+		}
 		s.Log.Info("draining", "delay", s.ShutdownDelay.String())
 		s.draining.Store(true)
 		resign()
@@ -150,18 +158,36 @@ func (s *server) run(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (s *server) register(ctx context.Context) {
-	s.metrics.Leader.Set(1)
-	defer s.metrics.Leader.Set(0)
-	var wg sync.WaitGroup
-	for _, live := range s.registered {
-		registrar := &registration.Registrar{
-			Builder: s.Registration.builder(live.Phase, nil), Live: live, CertDir: s.CertDir,
-			Snapshot: s.snapshot.Load, Log: s.Log, Metrics: s.metrics,
-		}
-		wg.Go(func() { registrar.Run(ctx) })
+// start runs what a server that judges needs.
+func (s *server) start(serving, leading context.Context, group *errgroup.Group) {
+	background := func(ctx context.Context, job func(context.Context)) {
+		group.Go(func() error {
+			job(ctx)
+			return nil
+		})
 	}
-	wg.Wait()
+	background(serving, s.announce)
+	background(serving, s.followCRDs)
+	for _, live := range s.registered {
+		background(serving, func(ctx context.Context) { live.Follow(ctx, s.index.Lister, s.Log) })
+	}
+	if s.SelfCheckInterval > 0 {
+		background(leading, s.selfCheck)
+	}
+	if s.LeaderElect {
+		group.Go(func() error { return leader.Run(leading, s.leases, s.Namespace, s.Registration.Name, s.lead) })
+	} else {
+		background(leading, s.lead)
+	}
+}
+
+func (s *server) followCRDs(ctx context.Context) {
+	crdwatch.Run(ctx, s.crds, s.Config, s.Log, func(config *policies.Config, crds []policies.CRD) {
+		snapshot := config.Snapshot(crds, s.Registration.ExcludeNamespaces)
+		s.index.Follow(ctx, snapshot, crds)
+		s.snapshot.Store(snapshot)
+		s.index.Changed.Raise()
+	})
 }
 
 func (s *server) trusts() []certs.Trust {

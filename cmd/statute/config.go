@@ -13,19 +13,26 @@ import (
 
 func configCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "config [FILE]", Short: "Check a config, and print it with presets and defaults expanded", Args: cobra.MaximumNArgs(1),
+		Use:     "config [FILE]",
+		Short:   "Check a config, and print it with presets and defaults expanded",
+		Args:    cobra.MaximumNArgs(1),
 		Example: "  statute config values.yaml\n  diff <(statute config old.yaml) <(statute config new.yaml)",
 	}
-	readConfig, output := configFlag(cmd), outputFlag(cmd, "yaml")
+	flag, format := newConfigFlag(cmd), outputFlag(cmd, "yaml")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 1 && (cmd.Flags().Changed("config") || cmd.Flags().Set("config", args[0]) != nil) {
+		if len(args) == 1 && flag.path != "" {
 			return errors.New("give either FILE or --config")
+		} else if len(args) == 1 {
+			flag.path = args[0]
 		}
-		config, err := readConfig()
+		config, err := flag.read()
 		if err != nil {
 			return err
 		}
-		if *output == "json" {
+		for _, remark := range config.Remarks() {
+			notice(cmd, "warning: %s: %s", remark.Check, remark.Message)
+		}
+		if *format == "json" {
 			return terminal.JSON(cmd.OutOrStdout()).Encode(config)
 		}
 		data, err := json.Marshal(config)

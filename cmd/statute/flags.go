@@ -1,26 +1,66 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/statute-dev/statute/internal/cluster"
 	"github.com/statute-dev/statute/internal/input"
-	"github.com/statute-dev/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/kind"
 	"github.com/statute-dev/statute/policies"
 )
 
-// configFlag binds --config, and returns what reads it.
-func configFlag(cmd *cobra.Command) func() (*policies.Config, error) {
-	path := cmd.Flags().String("config", "", "config file, Helm values file or the chart's ConfigMap; - for standard input")
-	return func() (*policies.Config, error) { return input.ReadConfig(*path, cmd.InOrStdin()) }
+// configFlag is --config.
+type configFlag struct {
+	cmd  *cobra.Command
+	path string
+}
+
+func newConfigFlag(cmd *cobra.Command) *configFlag {
+	f := &configFlag{cmd: cmd}
+	cmd.Flags().StringVar(&f.path, "config", "", "config file, Helm values file or the chart's ConfigMap; - for standard input")
+	return f
+}
+
+func (f *configFlag) settings() (input.Settings, error) {
+	return input.ReadSettings(f.path, f.cmd.InOrStdin())
+}
+
+// read gives the default rules if there is no flag.
+func (f *configFlag) read() (*policies.Config, error) {
+	settings, err := f.settings()
+	return settings.Config, err
+}
+
+// readOrPresets gives every preset if there is no flag.
+func (f *configFlag) readOrPresets() (*policies.Config, error) {
+	if f.path == "" {
+		return kind.AllPresets()
+	}
+	return f.read()
+}
+
+// readOrInstalled gives the cluster's own settings if there is no flag, and says which those are.
+func (f *configFlag) readOrInstalled(client *cluster.Client) (input.Settings, error) {
+	if f.path != "" {
+		return f.settings()
+	}
+	settings, name, err := client.Installed(f.cmd.Context())
+	switch {
+	case err != nil:
+		return settings, err
+	case name == "":
+		notice(f.cmd, "Using the default rules, since no installed config can be read.")
+		return f.settings()
+	}
+	notice(f.cmd, "Using the installed config %s, from the ConfigMap %s.", settings.Config.Hash(), name)
+	return settings, nil
 }
 
 // choice is a flag with a few values, of which the first is the default.
@@ -40,7 +80,8 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string   { return "string" }
 
 func (c *choice) Set(value string) error {
-	if c.value = strings.ToLower(value); !slices.Contains(c.allowed, c.value) {
+	c.value = strings.ToLower(value)
+	if !slices.Contains(c.allowed, c.value) {
 		return fmt.Errorf("want one of %s", strings.Join(c.allowed, ", "))
 	}
 	return nil
@@ -50,43 +91,39 @@ func outputFlag(cmd *cobra.Command, more ...string) *string {
 	return choiceFlag(cmd, "output", "o", "format", append([]string{"text", "json"}, more...)...)
 }
 
+func namespaceFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().StringP("namespace", "n", "default", "namespace of the objects that state none")
+}
+
 func needPaths(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return fmt.Errorf("give at least one path, or - for standard input; see `%s --help`", cmd.CommandPath())
 	}
-	if path, _ := cmd.Flags().GetString("config"); path == input.Stdin && slices.Contains(args, input.Stdin) {
+	return oneStdin(cmd, args)
+}
+
+func oneStdin(cmd *cobra.Command, paths []string) error {
+	if path, _ := cmd.Flags().GetString("config"); path == input.Stdin && slices.Contains(paths, input.Stdin) {
 		return errors.New("standard input cannot be both the config and the input")
 	}
 	return nil
 }
 
-// kubectlFlags binds the flags by which kubectl finds a cluster.
-func kubectlFlags(cmd *cobra.Command) *genericclioptions.ConfigFlags {
-	flags := genericclioptions.NewConfigFlags(true)
-	flags.AddFlags(cmd.Flags())
-	return flags
+// withTimeout takes 0 as for ever.
+func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	if timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s", timeout))
 }
 
-func restConfig(flags *genericclioptions.ConfigFlags) (*rest.Config, error) {
-	config, err := flags.ToRESTConfig()
-	if err != nil {
-		return nil, err
+// readFaults names what was passed over. Having found none of what the command needs is a fault too.
+func readFaults(cmd *cobra.Command, manifests *input.Manifests, found int, what string) error {
+	for _, file := range manifests.PassedOver {
+		notice(cmd, "passed over %v", file)
 	}
-	// With nothing configured, client-go falls back to whatever listens on a local port.
-	if config.Host == clientcmd.ClusterDefaults.Server && *flags.APIServer == "" {
-		if raw, err := flags.ToRawKubeConfigLoader().RawConfig(); err != nil || raw.CurrentContext == "" && *flags.Context == "" {
-			return nil, errors.New("no cluster is configured; give --kubeconfig or --context, or set KUBECONFIG")
-		}
+	if found == 0 && manifests.Faults == nil {
+		return fmt.Errorf("the input has no %s", what)
 	}
-	config.UserAgent = "statute/" + version()
-	return config, nil
-}
-
-func connect(cmd *cobra.Command, flags *genericclioptions.ConfigFlags) (*cluster.Client, error) {
-	config, err := restConfig(flags)
-	if err != nil {
-		return nil, err
-	}
-	config.WarningHandler = rest.NewWarningWriter(terminal.Writer{To: cmd.ErrOrStderr()}, rest.WarningWriterOptions{Deduplicate: true})
-	return cluster.Connect(config)
+	return input.Join(manifests.Faults)
 }

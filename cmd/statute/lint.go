@@ -3,65 +3,96 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/statute-dev/statute/internal/catalog"
 	"github.com/statute-dev/statute/internal/finding"
 	"github.com/statute-dev/statute/internal/input"
 	"github.com/statute-dev/statute/internal/lint"
-	"github.com/statute-dev/statute/internal/terminal"
+	"github.com/statute-dev/statute/policies"
 )
+
+type lintOptions struct {
+	config                    *configFlag
+	format, namespace, failOn *string
+	manifests                 input.Manifests
+	patch, retrofit           bool
+}
 
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "lint PATH...", Short: "Judge CRDs and manifests in files, folders or standard input", Args: needPaths,
-		Example: "  statute lint config/crd deploy\n  helm template ./chart --include-crds | statute lint -\n  statute lint --patch crds > slots/kustomization.yaml",
+		Use:   "lint PATH...",
+		Short: "Judge CRDs and manifests in files, folders or standard input",
+		Args:  needPaths,
+		Example: "  statute lint config/crd deploy --exclude vendor\n" +
+			"  helm template ./chart --include-crds | statute lint -\n" +
+			"  statute lint --patch --retrofit crds > retrofit/kustomization.yaml",
 	}
-	readConfig, output, namespace := configFlag(cmd), outputFlag(cmd, "sarif"), namespaceFlag(cmd)
-	patch := cmd.Flags().Bool("patch", false, "print a kustomize component that adds the missing observedGeneration slots")
+	o := &lintOptions{
+		config:    newConfigFlag(cmd),
+		format:    outputFlag(cmd, "sarif"),
+		namespace: namespaceFlag(cmd),
+		failOn:    choiceFlag(cmd, "fail-on", "", "lowest severity that gives exit status 1", "warning", "error"),
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.manifests.Exclude, "exclude", nil, "glob of the files and folders to leave out; repeatable")
+	flags.BoolVar(&o.patch, "patch", false, "print a kustomize component that adds the missing observedGeneration slots")
+	flags.BoolVar(&o.retrofit, "retrofit", false, "with --patch, make the retrofit's edit instead")
 	cmd.MarkFlagsMutuallyExclusive("patch", "output")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := readConfig()
-		if err != nil {
-			return err
-		}
-		manifests := input.ReadManifests(args, cmd.InOrStdin())
-		entries, faults := catalog.New(config, manifests.Objects(), *namespace)
-		faults = append(manifests.Faults, faults...)
-		for _, template := range manifests.Templates {
-			notice(cmd, "passed over %v", template)
-		}
-		if len(entries) == 0 && len(faults) == 0 {
-			if faults = manifests.Templates; len(faults) == 0 {
-				notice(cmd, "Found no Kubernetes object to judge.")
-			}
-		}
-		if *patch {
-			return errors.Join(lint.WritePatch(cmd.OutOrStdout(), config, entries), input.Join(faults))
-		}
-		found := lint.Judge(config, entries)
-		if *output == "sarif" {
-			err = lint.WriteSARIF(cmd.OutOrStdout(), version(), found, faults)
-		} else {
-			for _, f := range found {
-				err = cmp.Or(err, writeFinding(cmd.OutOrStdout(), *output, f))
-			}
-		}
-		return cmp.Or(err, input.Join(faults), findings(slices.ContainsFunc(found, finding.Finding.Counts)))
-	}
+	cmd.RunE = o.run
 	return cmd
 }
 
-func namespaceFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().StringP("namespace", "n", "default", "namespace of the objects that state none")
+func (o *lintOptions) run(cmd *cobra.Command, paths []string) error {
+	if o.retrofit && !o.patch {
+		return errors.New("--retrofit needs --patch")
+	}
+	for _, pattern := range o.manifests.Exclude {
+		if !input.ValidGlob(pattern) {
+			return fmt.Errorf("--exclude %q is not a glob", pattern)
+		}
+	}
+	config, err := o.config.read()
+	if err != nil {
+		return err
+	}
+	o.manifests.Stdin = cmd.InOrStdin()
+	if o.patch {
+		return o.writePatch(cmd, config, paths)
+	}
+	linter := lint.New(config, *o.namespace)
+	o.manifests.Kustomization = linter.AddKustomization
+	o.manifests.Each(paths, linter.Add)
+	faults := readFaults(cmd, &o.manifests, linter.Objects(), "Kubernetes object")
+	found, err := linter.Findings()
+	return cmp.Or(o.write(cmd.OutOrStdout(), found), errors.Join(faults, err), findings(slices.ContainsFunc(found, o.fails)))
 }
 
-func writeFinding(w io.Writer, format string, f finding.Finding) error {
-	if format == "json" {
-		return terminal.JSON(w).Encode(f)
+func (o *lintOptions) fails(f finding.Finding) bool {
+	return f.Severity == policies.SeverityError || f.Counts() && *o.failOn == "warning"
+}
+
+func (o *lintOptions) write(w io.Writer, found []finding.Finding) error {
+	if *o.format == "sarif" {
+		return lint.WriteSARIF(w, version(), found, o.manifests.Faults)
 	}
-	return f.WriteText(w)
+	for _, f := range found {
+		if err := f.Write(w, *o.format == "json"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *lintOptions) writePatch(cmd *cobra.Command, config *policies.Config, paths []string) error {
+	patcher := &lint.Patcher{Config: config, Retrofit: o.retrofit}
+	o.manifests.Each(paths, patcher.Add)
+	faults := readFaults(cmd, &o.manifests, patcher.Objects(), "CRD")
+	if patcher.Objects() == 0 {
+		return faults
+	}
+	return errors.Join(patcher.Write(cmd.OutOrStdout()), faults)
 }

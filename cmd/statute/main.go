@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -16,17 +15,12 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/klog/v2"
-
-	"github.com/statute-dev/statute/internal/terminal"
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
 	// The commands report what client-go would log. serve sets its own logger.
 	klog.SetLogger(logr.Discard())
-	os.Exit(run(ctx, os.Args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
+	os.Exit(run(context.Background(), os.Args, genericiooptions.IOStreams{In: os.Stdin, Out: os.Stdout, ErrOut: os.Stderr}))
 }
 
 // failure ends a command with status 1. Without a cause, the output has said it all.
@@ -42,28 +36,53 @@ func findings(found bool) error {
 	return nil
 }
 
-func run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "statute",
 		Short: "Enforce the status conventions of Kubernetes controllers",
 		Long: "Statute enforces the status conventions of Kubernetes controllers.\n\n" +
 			"Exit status: 0 clean, 1 findings or a failed wait, 2 bad usage or input.",
-		Version: version(), SilenceErrors: true, SilenceUsage: true,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
-	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
-		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl statute"}
-	}
-	root.AddCommand(serveCommand(), lintCommand(), scanCommand(), reportCommand(), replayCommand(),
-		reconcileCommand(), orderCommand(), renderCommand(), configCommand(), versionCommand())
+	root.AddCommand(
+		configCommand(),
+		conformCommand(),
+		lintCommand(),
+		orderCommand(),
+		readinessCommand(),
+		reconcileCommand(),
+		renderCommand(),
+		replayCommand(),
+		reportCommand(),
+		retrofitCommand(),
+		scanCommand(),
+		serveCommand(),
+		versionCommand(),
+		waitCommand(),
+	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
+	return root
+}
+
+func run(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
+	root := rootCommand()
+	if strings.HasPrefix(filepath.Base(args[0]), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl statute"}
+	}
+	out := &output{to: streams.Out}
 	root.SetArgs(args[1:])
 	root.SetIn(streams.In)
-	root.SetOut(streams.Out)
+	root.SetOut(out)
 	root.SetErr(streams.ErrOut)
 
 	err := root.ExecuteContext(ctx)
+	if out.err != nil {
+		err = fmt.Errorf("the output is incomplete: %w", out.err)
+	}
 	if err == nil {
 		return 0
 	}
@@ -75,18 +94,10 @@ func run(ctx context.Context, args []string, streams genericiooptions.IOStreams)
 	return status
 }
 
-func complain(w io.Writer, err error) {
-	if err == nil {
-		return
-	}
-	for line := range strings.Lines(terminal.Lines(err.Error())) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" {
-			_, _ = fmt.Fprintln(w, "statute: "+line)
-		}
-	}
-}
-
-// notice tells the user something that is not part of the output.
-func notice(cmd *cobra.Command, format string, args ...any) {
-	_, _ = fmt.Fprintln(cmd.ErrOrStderr(), terminal.Line(fmt.Sprintf(format, args...)))
+// interruptible is for a command that has something to do before it ends. The first signal ends any other.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -12,20 +12,30 @@ import (
 
 func orderCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "order PATH...", Short: "Print manifests with dependencies first", Args: needPaths,
+		Use:     "order PATH...",
+		Short:   "Print manifests with dependencies first",
+		Args:    needPaths,
 		Example: "  statute order releases | kubectl apply -f -",
 	}
-	readConfig, namespace := configFlag(cmd), namespaceFlag(cmd)
+	flag, namespace := newConfigFlag(cmd), namespaceFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := readConfig()
+		config, err := flag.read()
 		if err != nil {
+			return err
+		}
+		sorter := order.New(config, *namespace)
+		manifests := &input.Manifests{Stdin: cmd.InOrStdin(), Document: sorter.AddDocument}
+		manifests.Each(args, sorter.Add)
+		// What is not printed would not be applied, and might be pruned.
+		manifests.Faults, manifests.PassedOver = append(manifests.Faults, manifests.PassedOver...), nil
+		if err := readFaults(cmd, manifests, sorter.Objects(), "Kubernetes object"); err != nil {
 			return err
 		}
 		out := cmd.OutOrStdout()
 		if terminal.Is(out) {
 			out = terminal.Writer{To: out}
 		}
-		err = order.Write(out, config, input.ReadManifests(args, cmd.InOrStdin()), *namespace)
+		err = sorter.Write(out)
 		if _, isCycle := errors.AsType[order.CycleError](err); isCycle {
 			return failure{err}
 		}

@@ -2,72 +2,146 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	certutil "k8s.io/client-go/util/cert"
-	"sigs.k8s.io/yaml"
 
+	"github.com/statute-dev/statute/internal/cluster"
 	"github.com/statute-dev/statute/internal/input"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook"
 )
 
+type renderOptions struct {
+	webhook.Static
+	config         *configFlag
+	kubectl        *genericclioptions.ConfigFlags
+	format         *string
+	paths          []string
+	caFile         string
+	builtin, apply bool
+}
+
 func renderCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "render", Short: "Print the webhook configurations that serve would register", Args: cobra.NoArgs,
-		Example: "  statute render --config values.yaml -n statute-system | kubectl apply --server-side --field-manager=statute -f -",
+		Use:   "render",
+		Short: "Print the webhook configurations that serve would register, or built-in policies",
+		Long: "Print the webhook configurations that serve would register, or built-in policies that need no server.\n" +
+			"If --config is a values file or the chart's ConfigMap, its registration settings are the flags' defaults.",
+		Args: cobra.NoArgs,
+		Example: "  statute render --config values.yaml -n statute-system --apply\n" +
+			"  statute render --builtin --config values.yaml | kubectl apply -f -",
 	}
-	var registration webhook.Registration
-	registration.BindFlags(cmd.Flags())
-	readConfig, kubectl, output := configFlag(cmd), kubectlFlags(cmd), outputFlag(cmd, "yaml")
-	paths := cmd.Flags().StringArray("crds", nil, "file or folder of CRDs, instead of the cluster's; repeatable")
-	caFile := cmd.Flags().String("ca-file", "", "CA to put in each entry; leave it out if cert-manager injects one")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		config, err := readConfig()
-		if err != nil {
-			return err
-		}
-		ca, err := readCA(*caFile)
-		if err != nil {
-			return err
-		}
-		crds, err := readCRDs(cmd, config, kubectl, *paths)
-		if err != nil {
-			return err
-		}
-		if registration.URL == "" {
-			registration.ServiceNamespace = cmp.Or(registration.ServiceNamespace, *kubectl.Namespace, "statute-system")
-			if !cmd.Flags().Changed("exclude-namespaces") {
-				// The chart does the same, so that Statute cannot lock out its own pods.
-				registration.ExcludeNamespaces = append(registration.ExcludeNamespaces, registration.ServiceNamespace)
-			}
-		}
-		documents, unfiltered, err := webhook.Render(config, crds, registration, ca)
-		if err != nil {
-			return err
-		}
-		if len(unfiltered) > 0 {
-			notice(cmd, "Some filters did not fit. These resources are sent unfiltered and fail open: %s", strings.Join(unfiltered, ", "))
-		}
-		for _, document := range documents {
-			format := "%s\n"
-			if *output != "json" {
-				format = "---\n%s"
-				if document, err = yaml.JSONToYAML(document); err != nil {
-					return err
-				}
-			}
-			if _, err := fmt.Fprintf(cmd.OutOrStdout(), format, document); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
+	o := &renderOptions{config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd, "yaml")}
+	flags := cmd.Flags()
+	o.Registration.BindFlags(flags)
+	flags.StringArrayVar(&o.paths, "crds", nil, "file or folder of CRDs, instead of the cluster's; repeatable")
+	flags.StringVar(&o.caFile, "ca-file", "", "CA to put in each entry; leave it out if cert-manager injects one")
+	flags.BoolVar(&o.builtin, "builtin", false, "print ValidatingAdmissionPolicies and bindings instead")
+	flags.BoolVar(&o.apply, "apply", false, "put the entries into the cluster's two configurations, and print nothing")
+	cmd.MarkFlagsMutuallyExclusive("builtin", "apply")
+	cmd.MarkFlagsMutuallyExclusive("crds", "apply")
+	cmd.RunE = o.run
 	return cmd
+}
+
+func (o *renderOptions) run(cmd *cobra.Command, _ []string) error {
+	if err := o.complete(cmd); err != nil {
+		return err
+	}
+	if o.builtin {
+		return o.printBuiltins(cmd)
+	}
+	var documents [][]byte
+	var unfiltered []string
+	var err error
+	if o.apply {
+		unfiltered, err = o.Apply(cmd.Context())
+	} else {
+		documents, unfiltered, err = o.Render(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
+	if len(unfiltered) > 0 {
+		notice(cmd, "Some filters did not fit. These resources are sent unfiltered and fail open: %s", strings.Join(unfiltered, ", "))
+	}
+	return printDocuments(cmd, *o.format, documents...)
+}
+
+func (o *renderOptions) printBuiltins(cmd *cobra.Command) error {
+	documents, leftOut, err := o.Builtins()
+	if err != nil {
+		return err
+	}
+	if len(documents) == 0 {
+		return fmt.Errorf("no CRD is enrolled, so there is no policy; give --config, or CRDs with the label %s", policies.ModeLabel)
+	}
+	for _, what := range leftOut {
+		notice(cmd, "left out: %s", what)
+	}
+	return printDocuments(cmd, *o.format, documents...)
+}
+
+func (o *renderOptions) complete(cmd *cobra.Command) error {
+	if err := oneStdin(cmd, o.paths); err != nil {
+		return err
+	}
+	settings, err := o.config.settings()
+	if err != nil {
+		return err
+	}
+	if strings.EqualFold(settings.Chart.Registration.Mode, "Disabled") && !o.builtin {
+		return errors.New("registration.mode is Disabled in --config, so nothing is to be registered")
+	}
+	o.Config = settings.Config
+	o.follow(cmd.Flags(), settings.Chart)
+	if o.CABundle, err = readCA(o.caFile); err != nil {
+		return err
+	}
+	if o.paths != nil {
+		o.CRDs, err = input.CRDs(o.Config, o.paths, cmd.InOrStdin())
+		return err
+	}
+	client, err := connect(cmd, o.kubectl)
+	if err != nil {
+		return fmt.Errorf("%w, or give --crds", err)
+	}
+	o.Cluster = client.Objects
+	o.CRDs, err = client.CRDs(cmd.Context(), o.Config)
+	return err
+}
+
+// follow takes from the chart's values what no flag gives.
+func (o *renderOptions) follow(flags *pflag.FlagSet, chart input.ChartValues) {
+	r := &o.Registration
+	if !flags.Changed("registration-name") {
+		r.Name = cmp.Or(chart.FullnameOverride, r.Name)
+	}
+	if !flags.Changed("service-port") {
+		r.ServicePort = cmp.Or(chart.Service.Port, r.ServicePort)
+	}
+	if !flags.Changed("fail-open") {
+		r.FailOpen = chart.Registration.FailOpen
+	}
+	if r.URL == "" {
+		r.ServiceNamespace = cmp.Or(r.ServiceNamespace, *o.kubectl.Namespace, chart.Namespace, cluster.UsualNamespace)
+	}
+	if flags.Changed("exclude-namespaces") {
+		return
+	}
+	if chart.Registration.ExcludeNamespaces != nil {
+		r.ExcludeNamespaces = chart.Registration.ExcludeNamespaces
+	}
+	if r.URL == "" && !o.builtin {
+		// The chart does the same, so that Statute cannot lock out its own pods.
+		r.ExcludeNamespaces = append(r.ExcludeNamespaces, r.ServiceNamespace)
+	}
 }
 
 // readCA keeps the certificates only, since the file may hold a key too.
@@ -75,24 +149,9 @@ func readCA(path string) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(path)
+	cas, err := certutil.CertsFromFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("--ca-file: %w", err)
 	}
-	cas, err := certutil.ParseCertsPEM(data)
-	if err != nil {
-		return nil, fmt.Errorf("--ca-file %s: %w", path, err)
-	}
 	return certutil.EncodeCertificates(cas...)
-}
-
-func readCRDs(cmd *cobra.Command, config *policies.Config, kubectl *genericclioptions.ConfigFlags, paths []string) ([]policies.CRD, error) {
-	if len(paths) > 0 {
-		return input.ReadCRDs(config, paths, cmd.InOrStdin())
-	}
-	client, err := connect(cmd, kubectl)
-	if err != nil {
-		return nil, fmt.Errorf("%w, or give --crds", err)
-	}
-	return client.CRDs(cmd.Context(), config)
 }

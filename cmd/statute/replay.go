@@ -13,20 +13,22 @@ import (
 
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "replay --crds PATH FILE...", Short: "Judge recorded AdmissionReviews offline", Args: needPaths,
+		Use:     "replay --crds PATH FILE...",
+		Short:   "Judge recorded AdmissionReviews offline",
+		Args:    needPaths,
 		Example: "  kubectl get crds -o yaml > crds.yaml\n  statute replay --config next.yaml --crds crds.yaml traffic.jsonl.gz",
 	}
-	readConfig, output := configFlag(cmd), outputFlag(cmd)
+	flag, format := newConfigFlag(cmd), outputFlag(cmd)
 	paths := cmd.Flags().StringArray("crds", nil, "file or folder of the cluster's CRDs; repeatable")
 	cobra.CheckErr(cmd.MarkFlagRequired("crds"))
 	phase := choiceFlag(cmd, "phase", "", "phase to judge in", string(policies.Validating), string(policies.Mutating))
 	excluded := cmd.Flags().StringSlice("exclude-namespaces", []string{"kube-system"}, "namespaces that are never judged")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := readConfig()
+		config, err := flag.read()
 		if err != nil {
 			return err
 		}
-		crds, err := input.ReadCRDs(config, *paths, cmd.InOrStdin())
+		crds, err := input.CRDs(config, *paths, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
@@ -38,9 +40,9 @@ func replayCommand() *cobra.Command {
 			notice(cmd, "No CRD is enrolled, so no custom resource is judged. Give --config, or CRDs with the label %s.", policies.ModeLabel)
 		}
 		verdicts, err := replay.Run(replay.Options{
-			Snapshot: snapshot, Phase: policies.Phase(*phase), JSON: *output == "json", Stdin: cmd.InOrStdin(), Out: cmd.OutOrStdout(),
+			Snapshot: snapshot, Phase: policies.Phase(*phase), JSON: *format == "json", Stdin: cmd.InOrStdin(), Out: cmd.OutOrStdout(),
 		}, args)
-		if *output == "text" {
+		if *format == "text" && len(verdicts) > 0 {
 			notice(cmd, "%d denied, %d warned, %d edited, %d audited, %d exempt, %d allowed", verdicts[policies.Denied], verdicts[policies.Warned],
 				verdicts[policies.Edited], verdicts[policies.Audited], verdicts[policies.Exempt], verdicts[policies.Allowed])
 		}

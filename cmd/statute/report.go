@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"runtime/debug"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,34 +17,88 @@ import (
 
 func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "report [FILE...]", Short: "Show from decision logs what was denied, and what Enforce would deny",
-		Example: "  kubectl logs -n statute-system -l app.kubernetes.io/component=webhook --tail=-1 | statute report",
+		Use:   "report [FILE...]",
+		Short: "Show from logs what was denied, and what Enforce would deny",
+		Long: "Show what was denied, and what Enforce would deny. It reads Statute's decision log and the API server's\n" +
+			"audit log, also from a log store's JSON export. With --config, it knows which exceptions there are.",
+		Args: oneStdin,
+		Example: "  kubectl logs -n statute-system -l app.kubernetes.io/component=webhook --tail=-1 | statute report\n" +
+			"  statute report --since 7d audit.log export.json",
 	}
-	output := outputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && terminal.Is(cmd.InOrStdin()) {
+	flag, format := newConfigFlag(cmd), outputFlag(cmd)
+	var since moment
+	cmd.Flags().Var(&since, "since", "leave out what is older: a duration such as 36h or 7d, a date, or an RFC 3339 time")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths) == 0 && (terminal.Is(cmd.InOrStdin()) || flag.path == input.Stdin) {
 			return errors.New("give log files, or pipe `kubectl logs` into this command")
-		} else if len(args) == 0 {
-			args = []string{input.Stdin}
+		} else if len(paths) == 0 {
+			paths = []string{input.Stdin}
 		}
-		reader := report.NewReader()
-		var faults []error
-		for _, path := range args {
-			if err := input.EachLine(path, cmd.InOrStdin(), report.MaxLineBytes, reader.Add); errors.Is(err, io.ErrUnexpectedEOF) {
-				notice(cmd, "%s is cut short; the lines before the cut are counted.", path)
-			} else {
-				faults = append(faults, err)
-			}
+		config, err := flag.read()
+		if err != nil {
+			return err
+		}
+		// What is kept of the calls is most of the heap, and has no pointers to follow.
+		debug.SetGCPercent(40)
+		reader := report.NewReader(since.at, config.Exceptions())
+		faults := readLogs(cmd, reader, paths)
+		if reader.Records() == 0 {
+			return cmp.Or(faults, errors.New("no line is from Statute's decision log or the API server's audit log"))
 		}
 		summary := reader.Summary()
-		if totals := summary.Totals; totals.Lines > 0 && totals.Skipped == totals.Lines {
-			faults = append(faults, errors.New("no line is from Statute's decision log"))
+		if summary.Totals.Earlier == reader.Records() {
+			return errors.New("every line is from before --since")
 		}
 		write := summary.WriteText
-		if *output == "json" {
+		if *format == "json" {
 			write = summary.WriteJSON
 		}
-		return cmp.Or(write(cmd.OutOrStdout()), errors.Join(faults...), findings(summary.Blocks()))
+		return cmp.Or(write(cmd.OutOrStdout()), faults, findings(summary.Blocks()))
 	}
 	return cmd
+}
+
+func readLogs(cmd *cobra.Command, reader *report.Reader, paths []string) error {
+	var faults []*input.Error
+	for _, path := range paths {
+		before := reader.Records()
+		switch fault := input.Stream(path, cmd.InOrStdin(), reader.Read); {
+		case fault != nil && errors.Is(fault, io.ErrUnexpectedEOF):
+			notice(cmd, "%s is cut short; the lines before the cut are counted.", path)
+		case fault != nil:
+			faults = append(faults, fault)
+		case len(paths) > 1 && reader.Records() == before:
+			notice(cmd, "%s has no line of either log.", path)
+		}
+	}
+	return input.Join(faults)
+}
+
+// moment is a flag for a time in the past.
+type moment struct {
+	text string
+	at   time.Time
+}
+
+func (m *moment) String() string { return m.text }
+func (m *moment) Type() string   { return "time" }
+
+func (m *moment) Set(text string) error {
+	m.text = text
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if at, err := time.Parse(layout, text); err == nil {
+			m.at = at
+			return nil
+		}
+	}
+	ago, err := time.ParseDuration(text)
+	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+		ago, err = time.ParseDuration(days + "h")
+		ago *= 24
+	}
+	if err != nil || ago <= 0 {
+		return errors.New("want a duration such as 36h or 7d, a date such as 2026-03-01, or an RFC 3339 time")
+	}
+	m.at = time.Now().Add(-ago)
+	return nil
 }

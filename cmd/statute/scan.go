@@ -2,92 +2,155 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/statute-dev/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/openreports"
 	"github.com/statute-dev/statute/internal/scan"
 	"github.com/statute-dev/statute/internal/terminal"
 )
 
+type scanOptions struct {
+	scan.Scanner
+	config       *configFlag
+	kubectl      *genericclioptions.ConfigFlags
+	format       *string
+	everywhere   bool
+	interval     time.Duration
+	address      string
+	reportName   string
+	storeReports bool
+
+	cmd     *cobra.Command
+	status  terminal.Status
+	reports *openreports.Collector
+	found   bool
+}
+
 func scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "scan [CRD...]", Short: "Judge the CRDs and objects of a live cluster",
+		Use:   "scan [CRD...]",
+		Short: "Judge the CRDs and objects of a live cluster",
 		Long: "Judge the CRDs and objects of a live cluster, in all namespaces unless -n is given.\n" +
-			"A CRD that is not enrolled is judged by the default rules.",
-		Example:           "  statute scan --config values.yaml\n  statute scan widgets.example.com -n shop --threshold 1m",
+			"Without --config, the installed one is used. A CRD that is not enrolled is judged by the default rules.",
+		Example:           "  statute scan\n  statute scan widgets.example.com -n shop --threshold 1m",
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	var scanner scan.Scanner
-	readConfig, kubectl, output := configFlag(cmd), kubectlFlags(cmd), outputFlag(cmd)
+	o := &scanOptions{cmd: cmd, config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd, "openreports")}
 	flags := cmd.Flags()
-	flags.DurationVar(&scanner.Threshold, "threshold", 10*time.Minute, "how long a generation or a request may wait for its controller, by the API server's clock")
-	flags.BoolVar(&scanner.EnrolledOnly, "enrolled", false, "pass over CRDs that are not enrolled")
-	flags.StringSliceVar(&scanner.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are not judged")
-	everywhere := flags.BoolP("all-namespaces", "A", false, "ignore -n")
-	interval := flags.Duration("interval", 0, "keep running, with this pause between scans, and export the counts")
-	address := flags.String("metrics-bind-address", ":8080", "with --interval, the address of /metrics and /healthz, or 0 for none")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if *interval < 0 || scanner.Threshold < 0 {
-			return errors.New("--interval and --threshold cannot be negative")
-		}
-		if scanner.Config, err = readConfig(); err != nil {
+	flags.DurationVar(&o.Threshold, "threshold", 10*time.Minute, "how long a generation or a request may wait for its controller, by the API server's clock")
+	flags.BoolVar(&o.EnrolledOnly, "enrolled", false, "pass over CRDs that are neither enrolled nor retrofitted")
+	flags.StringSliceVar(&o.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are not judged")
+	flags.BoolVarP(&o.everywhere, "all-namespaces", "A", false, "ignore -n")
+	flags.DurationVar(&o.interval, "interval", 0, "keep running, with this pause between scans, and export the counts")
+	flags.StringVar(&o.address, "metrics-bind-address", ":8080", "with --interval, the address of /metrics and /healthz, or 0 for none")
+	flags.BoolVar(&o.storeReports, "store-reports", false, "keep the findings in the cluster, as reports of openreports.io")
+	flags.StringVar(&o.reportName, "report-name", "statute", "name of those reports")
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		if err := o.complete(names); err != nil {
 			return err
 		}
-		if scanner.Client, err = connect(cmd, kubectl); err != nil {
-			return err
+		if o.interval > 0 {
+			return o.monitor()
 		}
-		if scanner.Names = args; !*everywhere {
-			scanner.Namespace = *kubectl.Namespace
-		}
-		p := &scanPrinter{cmd: cmd, format: *output, status: terminal.NewStatus(cmd.ErrOrStderr())}
-		scanner.Progress = func(done, total int, resource string, objects int) {
-			p.status.Show(fmt.Sprintf("[%d/%d] %d objects of %s", done, total, objects, resource))
-		}
-		if *interval == 0 {
-			return cmp.Or(p.finish(scanner.Run(cmd.Context(), p.emit)), findings(p.found))
-		}
-		var listener net.Listener
-		if *address != "0" {
-			if listener, err = new(net.ListenConfig).Listen(cmd.Context(), "tcp", *address); err != nil {
-				return fmt.Errorf("--metrics-bind-address: %w", err)
-			}
-		}
-		monitor := &scan.Monitor{Scanner: &scanner, Interval: *interval, Emit: p.emit, Done: func(rows []*scan.Row, err error) {
-			complain(cmd.ErrOrStderr(), p.finish(rows, err))
-		}}
-		return monitor.Run(cmd.Context(), listener)
+		return cmp.Or(o.finish(o.Run(cmd.Context(), o.emit)), findings(o.found))
 	}
 	return cmd
 }
 
-type scanPrinter struct {
-	cmd    *cobra.Command
-	format string
-	status terminal.Status
-	found  bool
-	err    error
-}
-
-func (p *scanPrinter) emit(f finding.Finding) {
-	p.status.Clear()
-	p.found, p.err = p.found || f.Counts(), cmp.Or(p.err, writeFinding(p.cmd.OutOrStdout(), p.format, f))
-}
-
-func (p *scanPrinter) finish(rows []*scan.Row, err error) error {
-	p.status.Clear()
-	if err = cmp.Or(err, p.err); err != nil {
+func (o *scanOptions) complete(names []string) (err error) {
+	o.Names = names
+	if !o.everywhere {
+		o.Namespace = *o.kubectl.Namespace
+	}
+	switch {
+	case o.interval < 0 || o.Threshold < 0:
+		return errors.New("--interval and --threshold cannot be negative")
+	case o.storeReports && (len(names) > 0 || o.Namespace != ""):
+		return errors.New("--store-reports replaces all reports, so it cannot be limited to some CRDs or one namespace")
+	}
+	if o.Client, err = connect(o.cmd, o.kubectl); err != nil {
 		return err
 	}
-	if p.format == "text" {
-		return scan.WriteTable(p.cmd.OutOrStdout(), rows)
+	settings, err := o.config.readOrInstalled(o.Client)
+	if err != nil {
+		return err
 	}
-	for _, row := range rows {
-		err = cmp.Or(err, terminal.JSON(p.cmd.OutOrStdout()).Encode(row))
+	o.Config = settings.Config
+	if excluded := settings.Chart.Registration.ExcludeNamespaces; excluded != nil && !o.cmd.Flags().Changed("exclude-namespaces") {
+		o.ExcludeNamespaces = excluded
 	}
-	return err
+	o.reports = openreports.NewCollector(o.reportName)
+	o.status = terminal.NewStatus(o.cmd.ErrOrStderr())
+	o.Progress = func(done, total int, resource string, objects int) {
+		o.status.Show(fmt.Sprintf("[%d/%d] %d objects of %s", done, total, objects, resource))
+	}
+	return nil
+}
+
+func (o *scanOptions) monitor() (err error) {
+	ctx, stop := interruptible(o.cmd)
+	defer stop()
+	var listener net.Listener
+	if o.address != "0" {
+		if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", o.address); err != nil {
+			return fmt.Errorf("--metrics-bind-address: %w", err)
+		}
+	}
+	o.cmd.SetContext(ctx)
+	monitor := &scan.Monitor{Scanner: &o.Scanner, Interval: o.interval, Emit: o.emit, Done: func(rows []*scan.Row, err error) {
+		complain(o.cmd.ErrOrStderr(), o.finish(rows, err))
+	}}
+	return monitor.Run(ctx, listener)
+}
+
+func (o *scanOptions) emit(f finding.Finding) {
+	o.status.Clear()
+	o.found = o.found || f.Counts()
+	if o.storeReports || *o.format == "openreports" {
+		o.reports.Add(f)
+	}
+	if *o.format != "openreports" {
+		// run reports a failed write.
+		_ = f.Write(o.cmd.OutOrStdout(), *o.format == "json")
+	}
+}
+
+func (o *scanOptions) finish(rows []*scan.Row, err error) error {
+	o.status.Clear()
+	reports := o.reports.Finish(rows, o.Client.Now())
+	o.reports = openreports.NewCollector(o.reportName)
+	if err != nil {
+		return err
+	}
+	if err := o.print(rows, reports); err != nil || !o.storeReports {
+		return err
+	}
+	return openreports.Store(o.cmd.Context(), o.Client, reports)
+}
+
+func (o *scanOptions) print(rows []*scan.Row, reports []*openreports.Report) error {
+	switch *o.format {
+	case "text":
+		return scan.WriteTable(o.cmd.OutOrStdout(), rows)
+	case "json":
+		return terminal.JSONLines(o.cmd.OutOrStdout(), rows)
+	}
+	for _, one := range reports {
+		document, err := json.Marshal(one)
+		if err == nil {
+			err = printDocuments(o.cmd, "yaml", document)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"context"
 	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/go-logr/logr"
 	"github.com/go-logr/zapr"
@@ -17,15 +21,17 @@ import (
 
 func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the webhook", Args: cobra.NoArgs,
-		Long: "Run the webhook. Decisions go to standard output, and the server's own log to standard error.",
+		Use:   "serve",
+		Short: "Run the webhook",
+		Long:  "Run the webhook. Decisions go to standard output, and the server's own log to standard error.",
+		Args:  cobra.NoArgs,
 	}
 	var options webhook.Options
 	options.BindFlags(cmd.Flags())
-	readConfig, kubectl := configFlag(cmd), kubectlFlags(cmd)
+	flag, kubectl := newConfigFlag(cmd), kubectlFlags(cmd)
 	level := choiceFlag(cmd, "log-level", "", "detail of the server's own log", "info", "debug", "error")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if options.Config, err = readConfig(); err != nil {
+		if options.Config, err = flag.read(); err != nil {
 			return err
 		}
 		if options.REST, err = restConfig(kubectl); err != nil {
@@ -34,16 +40,33 @@ func serveCommand() *cobra.Command {
 		if options.Namespace, _, err = kubectl.ToRawKubeConfigLoader().Namespace(); err != nil {
 			return err
 		}
-		options.Decisions = terminal.Writer{To: cmd.OutOrStdout()}
+		options.Decisions = terminal.Writer{To: unwatched(cmd)}
 		if options.Log, err = serverLog(cmd.ErrOrStderr(), *level); err != nil {
 			return err
 		}
 		crlog.SetLogger(options.Log)
 		klog.SetLogger(options.Log)
 		options.Log.Info("starting", "version", version(), "config", options.Config.Hash())
-		return webhook.Run(cmd.Context(), options)
+		return webhook.Run(untilSignal(cmd.Context()), options)
 	}
 	return cmd
+}
+
+// untilSignal tells Ctrl-C, which ends the server at once, from the SIGTERM of a rollout. A closed log does not end it.
+func untilSignal(parent context.Context) context.Context {
+	signal.Ignore(syscall.SIGPIPE)
+	ctx, cancel := context.WithCancelCause(parent)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		var cause error
+		if <-signals == os.Interrupt {
+			cause = webhook.ErrInterrupted
+		}
+		signal.Stop(signals)
+		cancel(cause)
+	}()
+	return ctx
 }
 
 func serverLog(w io.Writer, levelName string) (logr.Logger, error) {

@@ -25,10 +25,10 @@ func version() string {
 
 func versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs}
-	output := outputFlag(cmd)
+	format := outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		platform := runtime.GOOS + "/" + runtime.GOARCH
-		if *output == "json" {
+		if *format == "json" {
 			return terminal.JSON(cmd.OutOrStdout()).Encode(map[string]string{"version": version(), "go": runtime.Version(), "platform": platform})
 		}
 		_, err := fmt.Fprintf(cmd.OutOrStdout(), "statute %s (%s, %s)\n", version(), runtime.Version(), platform)

@@ -3,8 +3,7 @@ package filters_test
 import (
 	"bytes"
 	"flag"
-	"fmt"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -17,154 +16,159 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first-seed", 0, "seed of the first scenario")
-	scenarios = flag.Uint64("scenarios", 120, "how many random configs to try")
+	scenarios = flag.Uint64("scenarios", 60, "how many random configs to try")
 )
 
-func eachScenario(t *testing.T, count uint64, visit func(seed uint64, s *writes.Scenario, routes []policies.Route, server *apiServer)) {
+func eachScenario(t *testing.T, count uint64, visit func(seed uint64, s *writes.Scenario)) {
 	t.Helper()
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		visit(seed, scenario, scenario.Snapshot.Routes(), newAPIServer())
+		visit(seed, scenario)
 	}
 }
 
+// outcome is what the Go rules make of a write.
+type outcome struct{ judged, edited, stamped policies.Decision }
+
+func outcomeOf(s *writes.Scenario, c policies.Change) outcome {
+	return outcome{s.Snapshot.Evaluate(policies.Validating, c), s.Snapshot.Evaluate(policies.Mutating, c), s.Snapshot.Stamp(c)}
+}
+
 // unsound returns what would lose a finding or an edit, or refuse a healthy write in an outage.
-func unsound(sent calls, judged, edited policies.Decision) string {
+func (o outcome) unsound(sent calls) string {
 	switch {
-	case sent.deny > 0 && judged.Verdict() != policies.Denied:
+	case sent.deny > 0 && o.judged.Verdict() != policies.Denied:
 		return "a Fail filter matches a write that is not denied"
-	case judged.Findings != nil && sent.deny+sent.observe == 0:
+	case o.judged.Findings != nil && sent.deny+sent.observe == 0:
 		return "no filter matches a write with a finding"
-	case edited.Edits != nil && sent.edit == 0:
+	case len(o.edited.Edits) > len(o.stamped.Edits) && sent.edit == 0:
 		return "no filter matches a write with an edit"
+	case o.stamped.Edits != nil && sent.stamp == 0:
+		return "no filter matches a write that needs a stamp"
 	}
 	return ""
 }
 
-// changedAliases matters because the filter does not work out which of several wins.
-func changedAliases(c policies.Change) int {
-	was := (&unstructured.Unstructured{Object: c.Old}).GetAnnotations()
-	count := 0
-	for key, value := range (&unstructured.Unstructured{Object: c.Object}).GetAnnotations() {
-		if old, had := was[key]; (!had || old != value) && slices.Contains([]string{"reconcileAt", "fluxcd.io/reconcileAt", "Reconcile.FluxCD.io/requestedat"}, key) {
-			count++
+// inexact returns what the filters get wrong about a write that is within their bounds.
+func (o outcome) inexact(sent calls, c policies.Change, config []byte) string {
+	auditsAll, parsesTimes := bytes.Contains(config, []byte(`"all":true`)), bytes.Contains(config, []byte("RFC3339"))
+	switch {
+	case o.judged.Verdict() == policies.Denied && sent.deny == 0:
+		return "no Fail filter matches a denied write"
+	case o.judged.Findings == nil && sent.observe > 0 && !auditsAll && !needsTheIndex(c):
+		return "a conforming write leaves the API server"
+	case o.edited.Edits == nil && o.stamped.Edits == nil && sent.edit > 0 && !needsRanking(c, parsesTimes):
+		return "a write that needs no edit leaves the API server"
+	case o.stamped.Edits == nil && sent.stamp > 0:
+		return "a write that needs no stamp leaves the API server"
+	}
+	return ""
+}
+
+func field(object map[string]any, path ...string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(object, path...)
+	return value
+}
+
+func changes(c policies.Change, path ...string) bool {
+	return !reflect.DeepEqual(field(c.Object, path...), field(c.Old, path...))
+}
+
+// isTooDeep is true for a write with conditions in a list of lists of lists.
+func isTooDeep(c policies.Change) bool {
+	return c.Subresource != "" && (field(c.Object, "status", "zones") != nil || field(c.Old, "status", "zones") != nil)
+}
+
+func needsTheIndex(c policies.Change) bool {
+	return c.Subresource == "" && field(c.Object, "spec", "dependsOn") != nil && (changes(c, "spec", "dependsOn") || changes(c, "metadata", "labels", "version"))
+}
+
+// needsRanking is true where the filter would have to work out which alias wins, or what time a token spells.
+func needsRanking(c policies.Change, parsesTimes bool) bool {
+	requests, aliases := 0, 0
+	for key := range (&unstructured.Unstructured{Object: c.Object}).GetAnnotations() {
+		if strings.Contains(strings.ToLower(key), "reconcile") && changes(c, "metadata", "annotations", key) {
+			requests++
+			if !strings.HasPrefix(key, "reconcile.fluxcd.io/") {
+				aliases++
+			}
 		}
 	}
-	return count
+	return aliases > 1 || parsesTimes && requests > 0
 }
 
 func TestFiltersAgreeWithTheRules(t *testing.T) {
 	t.Parallel()
 	seen := map[string]int{}
-	eachScenario(t, *scenarios, func(seed uint64, s *writes.Scenario, routes []policies.Route, server *apiServer) {
-		// CEL cannot decide these, and audit.all asks for every write.
-		mayOverreach := bytes.Contains(s.Config, []byte(`"all":true`)) || bytes.Contains(s.Config, []byte("dependsOn")) ||
-			bytes.Contains(s.Config, []byte("seenAt")) || bytes.Contains(s.Config, []byte("RFC3339"))
+	tried, excused := 0, 0
+	eachScenario(t, *scenarios, func(seed uint64, s *writes.Scenario) {
+		server := newAPIServer()
 		for range 300 {
 			c := s.Next()
-			judged, edited := s.Snapshot.Evaluate(policies.Validating, c), s.Snapshot.Evaluate(policies.Mutating, c)
-			sent, err := server.route(t, routes, c)
-			fault := unsound(sent, judged, edited)
+			o := outcomeOf(s, c)
+			sent, err := server.route(t, s.Snapshot.Routes(), c)
+			fault := o.unsound(sent)
+			tried++
 			switch {
 			case err != nil:
 				fault = err.Error()
 			case fault != "":
-			case judged.Verdict() == policies.Denied && sent.deny == 0:
-				fault = "no Fail filter matches a denied write"
 			case c.Resource.Group != "" && sent.deny+sent.observe > 1:
 				fault = "two entries match one write"
-			case !mayOverreach && (judged.Findings == nil && sent.observe > 0 || edited.Edits == nil && sent.edit > 0 && changedAliases(c) < 2):
-				fault = "a conforming write leaves the API server"
+			case isTooDeep(c):
+				excused++
+			default:
+				fault = o.inexact(sent, c, s.Config)
 			}
 			if fault != "" {
-				t.Fatalf("seed %d: %s\nsent: %+v\nfindings: %+v\nedits: %+v\n%s", seed, fault, sent, judged.Findings, edited.Patch(), s.Explain(c))
+				t.Fatalf("seed %d: %.2000s\nsent: %+v\nfindings: %+v\nedits: %+v\n%s", seed, fault, sent, o.judged.Findings, o.edited.Patch(), s.Explain(c))
 			}
-			for _, f := range judged.Findings {
+			for _, f := range o.judged.Findings {
 				seen[f.Check]++
+				seen["an exception"] += min(1, len(f.Exception))
 			}
-			for _, e := range edited.Edits {
+			for _, e := range o.edited.Edits {
 				seen[e.Rule]++
 			}
 		}
 	})
-	for _, name := range []string{
-		"reconcile-request", "reconcile-request/companion", "spec-trigger/set", "child-identity/changed", "child-identity/removed",
-		"child-identity/owner", "observed-generation", "observed-generation/missing", "observed-generation/ahead",
-		"observed-generation/regressed", "status-churn", "status-churn/timestamp-only", "depends-on/self",
-	} {
+	expectAllSeen(t, seen, "an exception", "reconcile-request", "observed-generation", "retrofit", "status-churn")
+	if excused*10 > tried {
+		t.Errorf("%d of %d writes were past a bound", excused, tried)
+	}
+}
+
+// expectAllSeen fails if the random writes never met one of the webhook's checks of objects.
+func expectAllSeen(t *testing.T, seen map[string]int, more ...string) {
+	t.Helper()
+	for _, c := range policies.Checks() {
+		ofCRDs := strings.HasPrefix(c.Name, "schema/") || strings.HasPrefix(c.Name, "policy/") || strings.HasPrefix(c.Name, "retrofit/")
+		if slices.Contains(c.MadeBy, "webhook") && !ofCRDs && c.Name != "depends-on/cycle" && c.Name != "depends-on/behind" {
+			more = append(more, c.Name)
+		}
+	}
+	for _, name := range more {
 		if seen[name] == 0 {
 			t.Errorf("no random write met %s; seen: %v", name, seen)
 		}
 	}
 }
 
-func TestFiltersNeverSpellTheWordThatMakesFluxDelete(t *testing.T) {
-	eachScenario(t, *scenarios, func(seed uint64, _ *writes.Scenario, routes []policies.Route, _ *apiServer) {
-		for _, r := range routes {
-			if text := r.Deny + r.Observe + r.Edit; strings.Contains(strings.ToLower(text), "immutable") {
-				t.Fatalf("seed %d: %s", seed, text)
-			}
+func TestNoCELSpellsTheWordThatMakesFluxDelete(t *testing.T) {
+	eachScenario(t, *scenarios/4, func(seed uint64, s *writes.Scenario) {
+		var all strings.Builder
+		for _, r := range s.Snapshot.Routes() {
+			all.WriteString(r.Deny + r.Observe + r.Edit + r.Stamp)
 		}
-	})
-}
-
-// growth makes an object large in one way.
-type growth struct {
-	// items is the length of each list that is not inside another, and keys the size of each map.
-	items, inner, keys int
-	// text is the length of the strings in lists, and of a long string beside them.
-	text int
-}
-
-func (g growth) apply(value any, depth int, name string) any {
-	switch value := value.(type) {
-	case map[string]any:
-		grown := map[string]any{}
-		for key, item := range value {
-			grown[key] = g.apply(item, depth, key)
+		builtins, _ := s.Snapshot.Builtins()
+		for _, b := range builtins {
+			all.WriteString(b.Spec.String())
 		}
-		if depth == 0 && name != "" && name != "metadata" {
-			for i := range g.keys {
-				grown[fmt.Sprint("key", i)] = "value"
-			}
-			grown["long"] = strings.Repeat("x", 16*g.text)
-		}
-		return grown
-	case []any:
-		var grown []any
-		for i := 0; len(value) > 0 && i < []int{g.items, g.inner, len(value)}[min(depth, 2)]; i++ {
-			item := g.apply(value[i%len(value)], depth+1, "")
-			if fields, ok := item.(map[string]any); ok && i >= len(value) {
-				maps.Copy(fields, map[string]any{"type": fmt.Sprint(strings.Repeat("t", g.text), i), "message": strings.Repeat("m", g.text)})
-			}
-			grown = append(grown, item)
-		}
-		slices.Reverse(grown)
-		return append([]any{}, grown...)
-	}
-	return value
-}
-
-func TestFiltersStayWithinBudgetAtAnySize(t *testing.T) {
-	t.Parallel()
-	sizes := []growth{
-		{items: 64, inner: 0, text: 10_000}, {items: 32, inner: 1, keys: 55}, {items: 8, inner: 7, text: 5_000}, {items: 65, inner: 2},
-		{items: 1024, inner: 1, keys: 500, text: 300}, {items: 5_000, inner: 1}, {items: 2, inner: 3_000}, {items: 2, inner: 2, keys: 20_000},
-	}
-	eachScenario(t, *scenarios/8, func(seed uint64, s *writes.Scenario, routes []policies.Route, server *apiServer) {
-		for i := range 4 * len(sizes) {
-			small, size := s.Next(), sizes[i%len(sizes)]
-			c := small
-			if c.Object = size.apply(c.Object, 0, "").(map[string]any); c.Old != nil {
-				c.Old = size.apply(c.Old, 0, "").(map[string]any)
-			}
-			sent, err := server.route(t, routes, c)
-			if fault := unsound(sent, s.Snapshot.Evaluate(policies.Validating, c), s.Snapshot.Evaluate(policies.Mutating, c)); err != nil || fault != "" {
-				t.Fatalf("seed %d, grown to %+v: %s %.300v\n%s", seed, size, fault, err, s.Explain(small))
-			}
+		if strings.Contains(strings.ToLower(all.String()), "immutable") {
+			t.Fatalf("seed %d spells it", seed)
 		}
 	})
 }

@@ -1,23 +1,44 @@
-// Package filters_test runs the generated CEL in the API server's own code against the Go rules.
+// Package filters_test runs the generated CEL and the retrofit's schemas in the API server's own code, against the Go rules.
 package filters_test
 
 import (
 	"slices"
 	"testing"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/apiserver/pkg/cel/environment"
+	"sigs.k8s.io/yaml"
 
+	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/policies"
 )
+
+func oldestEnvironment() *environment.EnvSet {
+	return environment.MustBaseEnvSet(version.MajorMinor(1, 30))
+}
+
+func widgets() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: "widgets"}
+}
+
+// widgetsUnder enforces a policy with some more fields on the usual CRD.
+func widgetsUnder(t testing.TB, fields string) *policies.Snapshot {
+	config, err := policies.ParseConfig([]byte("policies: {all: {mode: Enforce, match: [{groups: ['*']}], " + fields + "}}"))
+	lab.Must(t, err)
+	var crd apiextensionsv1.CustomResourceDefinition
+	lab.Must(t, yaml.Unmarshal([]byte(lab.CRD("example.com", "Widget", lab.Slotted)), &crd))
+	return config.Snapshot([]policies.CRD{config.Describe(&crd)}, nil)
+}
 
 // apiServer compiles each expression once, as Kubernetes 1.30 would.
 type apiServer struct {
@@ -26,7 +47,24 @@ type apiServer struct {
 }
 
 func newAPIServer() *apiServer {
-	return &apiServer{cel.NewConditionCompiler(environment.MustBaseEnvSet(version.MajorMinor(1, 30))), map[string]matchconditions.Matcher{}}
+	return &apiServer{cel.NewConditionCompiler(oldestEnvironment()), map[string]matchconditions.Matcher{}}
+}
+
+func attributes(c policies.Change) *admission.VersionedAttributes {
+	object := &unstructured.Unstructured{Object: c.Object}
+	var old, options runtime.Object = nil, &metav1.CreateOptions{FieldManager: c.FieldManager}
+	operation := admission.Create
+	if c.Old != nil {
+		operation, old, options = admission.Update, &unstructured.Unstructured{Object: c.Old}, &metav1.UpdateOptions{FieldManager: c.FieldManager}
+	}
+	kind := object.GroupVersionKind()
+	author := &user.DefaultInfo{Name: c.User, Groups: c.Groups}
+	return &admission.VersionedAttributes{
+		Attributes:         admission.NewAttributesRecord(object, old, kind, c.Namespace, c.Name, c.Resource, c.Subresource, operation, options, false, author),
+		VersionedKind:      kind,
+		VersionedObject:    admission.NewLazyObject(object),
+		VersionedOldObject: admission.NewLazyObject(old),
+	}
 }
 
 func (a *apiServer) matches(t testing.TB, expression string, c policies.Change) (bool, error) {
@@ -39,32 +77,22 @@ func (a *apiServer) matches(t testing.TB, expression string, c policies.Change) 
 		if faults := condition.CompilationErrors(); len(faults) > 0 {
 			return false, faults[0]
 		}
-		a.compiled[expression] = matchconditions.NewMatcher(condition, new(admissionv1.Fail), "webhook", "validating", "statute")
+		a.compiled[expression] = matchconditions.NewMatcher(condition, new(registrationv1.Fail), "webhook", "validating", "statute")
 	}
-	var object, old, options runtime.Object = &unstructured.Unstructured{Object: c.Object}, nil, &metav1.CreateOptions{FieldManager: c.FieldManager}
-	operation := admission.Create
-	if c.Old != nil {
-		operation, old, options = admission.Update, &unstructured.Unstructured{Object: c.Old}, &metav1.UpdateOptions{FieldManager: c.FieldManager}
-	}
-	kind := c.Resource.GroupVersion().WithKind("Widget")
-	result := a.compiled[expression].Match(t.Context(), &admission.VersionedAttributes{
-		Attributes: admission.NewAttributesRecord(object, old, kind, c.Namespace, c.Name, c.Resource, c.Subresource,
-			operation, options, false, &user.DefaultInfo{Name: c.User, Groups: c.Groups}),
-		VersionedKind: kind, VersionedObject: admission.NewLazyObject(object), VersionedOldObject: admission.NewLazyObject(old),
-	}, nil, nil)
+	result := a.compiled[expression].Match(t.Context(), attributes(c), nil, nil)
 	return result.Matches, result.Error
 }
 
 // calls counts the entries of each kind that would send a write.
-type calls struct{ deny, observe, edit int }
+type calls struct{ deny, observe, edit, stamp int }
 
 func (a *apiServer) route(t testing.TB, routes []policies.Route, c policies.Change) (calls, error) {
 	var sent calls
 	for _, r := range routes {
-		if r.Resource != c.Resource || r.Subresource != c.Subresource || c.Old == nil && !r.Create || !selects(r, c.Object) && !selects(r, c.Old) {
+		if !reaches(r, c) {
 			continue
 		}
-		for count, expression := range map[*int]string{&sent.deny: r.Deny, &sent.observe: r.Observe, &sent.edit: r.Edit} {
+		for count, expression := range map[*int]string{&sent.deny: r.Deny, &sent.observe: r.Observe, &sent.edit: r.Edit, &sent.stamp: r.Stamp} {
 			matches, err := a.matches(t, expression, c)
 			if err != nil {
 				return sent, err
@@ -77,9 +105,12 @@ func (a *apiServer) route(t testing.TB, routes []policies.Route, c policies.Chan
 	return sent, nil
 }
 
-// selects is the entry's objectSelector.
-func selects(r policies.Route, object map[string]any) bool {
-	labels := (&unstructured.Unstructured{Object: object}).GetLabels()
-	has := func(key string) bool { _, ok := labels[key]; return ok }
-	return r.Label == "" || has(r.Label) && !slices.ContainsFunc(r.Without, has)
+// reaches is an entry's rule and its objectSelector.
+func reaches(r policies.Route, c policies.Change) bool {
+	selects := func(object map[string]any) bool {
+		labels := (&unstructured.Unstructured{Object: object}).GetLabels()
+		has := func(key string) bool { _, ok := labels[key]; return ok }
+		return r.Label == "" || has(r.Label) && !slices.ContainsFunc(r.Without, has)
+	}
+	return r.Resource == c.Resource && r.Subresource == c.Subresource && (c.Old != nil || r.Create) && (selects(c.Object) || selects(c.Old))
 }

@@ -1,19 +1,20 @@
-// Package finding is what lint and scan report, and how it is printed.
+// Package finding is how the commands print a remark, with the object that it is about.
 package finding
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/statute-dev/statute/internal/sequence"
 	"github.com/statute-dev/statute/internal/terminal"
 	"github.com/statute-dev/statute/policies"
 )
 
-// Finding is a remark, with the object that it is about.
+// Finding is a remark about one object.
 type Finding struct {
 	Check     string            `json:"check"`
 	Severity  policies.Severity `json:"severity"`
@@ -23,18 +24,33 @@ type Finding struct {
 	Version   string            `json:"version"`
 	Path      string            `json:"path"`
 	Message   string            `json:"message"`
-	// Resource is set by scan, and File and Line by lint.
+	Exception string            `json:"exception,omitempty"`
+	// Resource is set by scan, and File and Line by lint and conform.
 	Resource string `json:"resource,omitempty"`
 	File     string `json:"file,omitempty"`
 	Line     int    `json:"line,omitempty"`
+
+	// APIVersion and UID refer to a stored object, and Policy is the one that governs it.
+	Policy     string    `json:"-"`
+	APIVersion string    `json:"-"`
+	UID        types.UID `json:"-"`
+}
+
+// OfCRD is the subject of the findings about a CRD.
+func OfCRD(name string) Finding {
+	return Finding{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition", Name: name}
+}
+
+// Of returns the subject of the findings about a stored object of f's kind.
+func (f Finding) Of(o metav1.Object) Finding {
+	f.Namespace, f.Name, f.UID = o.GetNamespace(), o.GetName(), o.GetUID()
+	return f
 }
 
 // With returns the finding that a remark makes about f's object.
 func (f Finding) With(r policies.Remark) Finding {
-	f.Check, f.Severity, f.Path, f.Message = r.Check, r.Severity, r.Path, r.Message
-	if r.Version != "" {
-		f.Version = r.Version
-	}
+	f.Check, f.Severity, f.Path, f.Message, f.Exception = r.Check, r.Severity, r.Path, r.Message, r.Exception
+	f.Version = cmp.Or(r.Version, f.Version)
 	return f
 }
 
@@ -43,36 +59,28 @@ func (f Finding) Counts() bool { return f.Severity != policies.SeverityHint }
 
 // Subject names the object.
 func (f Finding) Subject() string {
-	subject := f.Kind + " " + Name(types.NamespacedName{Namespace: f.Namespace, Name: f.Name})
+	subject := f.Kind + " " + Name(f.Namespace, f.Name)
 	if f.Kind == "CustomResourceDefinition" {
 		subject += " " + f.Version
 	}
 	return strings.TrimSpace(subject)
 }
 
-// WriteText writes one line, in the form that editors jump to.
-func (f Finding) WriteText(w io.Writer) error {
-	place := ""
-	if f.File != "" {
-		place = fmt.Sprintf("%s:%d: ", f.File, f.Line)
+// Write writes one line: JSON, or text in the form that editors jump to.
+func (f Finding) Write(w io.Writer, asJSON bool) error {
+	if asJSON {
+		return terminal.JSON(w).Encode(f)
 	}
-	_, err := fmt.Fprintln(w, terminal.Line(fmt.Sprintf("%s%s: %s: %s: %s", place, f.Severity, f.Subject(), f.Check, f.Message)))
+	text := fmt.Sprintf("%s: %s: %s: %s", f.Severity, f.Subject(), f.Check, f.Message)
+	if f.File != "" {
+		text = fmt.Sprintf("%s:%d: %s", f.File, f.Line, text)
+	}
+	if f.Exception != "" {
+		text += " (exception " + f.Exception + ")"
+	}
+	_, err := fmt.Fprintln(w, terminal.Line(text))
 	return err
 }
 
 // Name is namespace/name, or the name alone.
-func Name(key types.NamespacedName) string { return strings.TrimPrefix(key.String(), "/") }
-
-// OfCycle describes a cycle of dependencies that are listed at path.
-func OfCycle(cycle sequence.Cycle, path string, name func(item int) string) policies.Remark {
-	if len(cycle) == 1 {
-		return policies.Remark{
-			Check: "depends-on/self", Severity: policies.SeverityError, Path: path,
-			Message: path + " names this object, which would wait for itself for ever; remove that entry",
-		}
-	}
-	return policies.Remark{
-		Check: "depends-on/cycle", Severity: policies.SeverityWarning, Path: path,
-		Message: fmt.Sprintf("%s is part of the cycle %s, in which nothing becomes ready; remove one of its edges", path, cycle.Path(name)),
-	}
-}
+func Name(namespace, name string) string { return strings.TrimPrefix(namespace+"/"+name, "/") }

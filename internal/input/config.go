@@ -4,83 +4,121 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
 
 	"github.com/statute-dev/statute/policies"
 )
 
-var (
-	configFault   = regexp.MustCompile(`^(?:yaml: )?line (\d+): (.*)`)
-	surrogatePair = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
+// Settings are a config, and what stood beside it.
+type Settings struct {
+	Config *policies.Config
+	Chart  ChartValues
+}
+
+// ChartValues are those that say how the webhook is registered. What is not given is zero.
+type ChartValues struct {
+	FullnameOverride string `json:"fullnameOverride"`
+	Service          struct {
+		Port int32 `json:"port"`
+	} `json:"service"`
+	Registration struct {
+		Mode              string   `json:"mode"`
+		FailOpen          bool     `json:"failOpen"`
+		ExcludeNamespaces []string `json:"excludeNamespaces"`
+	} `json:"registration"`
+	// Namespace is the release's, which only the chart's ConfigMap tells.
+	Namespace string `json:"-"`
+}
+
+// The keys of the chart's ConfigMap.
+const (
+	ConfigKey = "config.yaml"
+	valuesKey = "values.yaml"
 )
 
-// ReadConfig reads a config, Helm values that have one, or manifests with the
+// ReadSettings reads a config, Helm values that have one, or manifests with the
 // chart's ConfigMap among them. An empty path gives the defaults.
-func ReadConfig(path string, stdin io.Reader) (*policies.Config, error) {
-	if path == "" {
-		return policies.ParseConfig(nil)
-	}
-	text, fault := readText(path, stdin)
-	if fault != nil {
-		return nil, fault
-	}
-	text, offset, fault := unwrapConfig(path, text)
-	if fault != nil {
-		return nil, fault
-	}
-	config, err := policies.ParseConfig(asYAML(text))
-	if err == nil {
-		return config, nil
-	}
-	var faults []*Error
-	for reason := range strings.SplitSeq(explain(err.Error()), "\n") {
-		fault := &Error{File: path, Err: errors.New(reason)}
-		if m := configFault.FindStringSubmatch(reason); m != nil {
-			line, _ := strconv.Atoi(m[1])
-			fault.Line, fault.Err = offset+line, errors.New(m[2])
+func ReadSettings(path string, stdin io.Reader) (Settings, error) {
+	var documents []*Document
+	if path != "" {
+		if fault := eachDocument(path, stdin, func(d *Document) { documents = append(documents, d) }); fault != nil {
+			return Settings{}, fault
 		}
-		faults = append(faults, fault)
 	}
-	return nil, Join(faults)
+	var holders []*Object
+	m := &Manifests{}
+	r := fileReader{Manifests: m, file: file{path: path}, allowance: aliasAllowance, visit: func(o *Object) *Error {
+		if data, _, _ := unstructured.NestedString(o.Object, "data", ConfigKey); o.GetKind() == "ConfigMap" && strings.Contains(data, "statute.dev/v1") {
+			holders = append(holders, o)
+		}
+		return nil
+	}}
+	var text []byte
+	for _, d := range documents {
+		r.document(d)
+		text = append(text, d.Text...)
+	}
+	switch {
+	case len(holders) > 1:
+		return Settings{}, holders[1].Errorf("", "a second ConfigMap with a Statute config; keep one")
+	case len(holders) == 1:
+		return SettingsIn(&holders[0].Unstructured, path, holders[0].Line("data["+ConfigKey+"]"))
+	}
+	for _, fault := range m.Faults {
+		if errors.Is(fault, ErrEncoding) || errors.Is(fault, ErrTemplate) {
+			return Settings{}, fault
+		}
+	}
+	text = asYAML(bytes.ToValidUTF8(text, nil))
+	return parseSettings(&Document{File: path, line: 1}, text, text)
 }
 
-// unwrapConfig returns the config's text and the number of lines before it.
-func unwrapConfig(path string, text []byte) (config []byte, offset int, fault *Error) {
-	documents, faults := parse(text)
-	var holder *Object
-	for _, d := range documents {
-		if fault := d.read(path); fault != nil && !errors.Is(fault, errNoObject) {
+// SettingsIn reads the chart's ConfigMap, whose config starts after a line of a file.
+func SettingsIn(configMap *unstructured.Unstructured, file string, line int) (Settings, error) {
+	data, _, _ := unstructured.NestedStringMap(configMap.Object, "data")
+	settings, err := parseSettings(&Document{File: file, line: line + 1}, []byte(data[ConfigKey]), []byte(data[valuesKey]))
+	settings.Chart.Namespace = configMap.GetNamespace()
+	return settings, err
+}
+
+var configFault = regexp.MustCompile(`^(?:yaml: )?\s*line (\d+): (.*)`)
+
+func parseSettings(at *Document, config, values []byte) (Settings, error) {
+	parsed, err := policies.ParseConfig(config)
+	if err != nil && strings.HasPrefix(err.Error(), "yaml: line") {
+		return Settings{}, at.syntaxError(err)
+	} else if err != nil {
+		var faults []*Error
+		for reason := range strings.SplitSeq(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n"), "\n") {
+			fault := &Error{File: at.File, Err: errors.New(reason)}
+			if parts := configFault.FindStringSubmatch(reason); parts != nil {
+				line, _ := strconv.Atoi(parts[1])
+				fault = at.errorf(line, "%s", parts[2])
+			}
 			faults = append(faults, fault)
 		}
-		for _, o := range d.Objects {
-			data, _, _ := unstructured.NestedString(o.Object, "data", "config.yaml")
-			if o.GetKind() != "ConfigMap" || !strings.Contains(data, "statute.dev/v1") {
-				continue
-			}
-			if holder != nil {
-				return nil, 0, o.Errorf("", "a second ConfigMap with a Statute config; keep one")
-			}
-			holder, config = o, []byte(data)
-		}
+		return Settings{}, Join(faults)
 	}
-	if holder != nil {
-		return config, holder.Line("data[config.yaml]"), nil
+	settings := Settings{Config: parsed.At(time.Now())}
+	if err := yaml.Unmarshal(values, &settings.Chart); err != nil && bytes.Contains(values, []byte("registration")) {
+		return Settings{}, &Error{File: at.File, Err: fmt.Errorf("the chart's values: %w", err)}
 	}
-	if at := actionIn(text, faults); at >= 0 {
-		return nil, 0, &Error{File: path, Line: 1 + bytes.Count(text[:at], []byte("\n")), Err: ErrTemplate}
-	}
-	return text, 0, nil
+	return settings, nil
 }
+
+var surrogatePair = regexp.MustCompile(`\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..`)
 
 // asYAML removes what JSON allows and the YAML parser refuses.
 func asYAML(text []byte) []byte {
-	if text = asUTF8(text); !json.Valid(text) {
+	if !json.Valid(text) {
 		return text
 	}
 	return surrogatePair.ReplaceAllFunc(bytes.ReplaceAll(text, []byte("\t"), []byte(" ")), func(escape []byte) []byte {
@@ -90,21 +128,4 @@ func asYAML(text []byte) []byte {
 		}
 		return []byte(character)
 	})
-}
-
-// ReadCRDs returns the facts of the CRDs at some paths. Of two with one name, the last counts.
-func ReadCRDs(config *policies.Config, paths []string, stdin io.Reader) ([]policies.CRD, error) {
-	m := ReadManifests(paths, stdin)
-	var crds []policies.CRD
-	for _, o := range m.Objects() {
-		if crd, fault := o.CRD(); fault != nil {
-			m.Faults = append(m.Faults, fault)
-		} else if crd != nil {
-			crds = append(crds, config.Describe(crd))
-		}
-	}
-	if crds == nil && m.Faults == nil {
-		m.Faults = slices.Concat(m.Templates, []*Error{{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")}})
-	}
-	return crds, Join(m.Faults)
 }

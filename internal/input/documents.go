@@ -2,127 +2,129 @@ package input
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
-	"strconv"
-	"strings"
-	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/charmap"
+	yamlv3 "go.yaml.in/yaml/v3"
 )
 
-// Document is one YAML document or top-level JSON value.
+// MaxFileBytes limits a config or a manifest file, after decompression.
+const MaxFileBytes = 128 << 20
+
+var errTooLarge = fmt.Errorf("is above the limit of %d MiB; split it", MaxFileBytes>>20)
+
+// Document is one YAML document, or one top-level JSON value.
 type Document struct {
+	File string
 	// Text is the document as it was written, from its "---" if it has one.
 	Text []byte
-	// JSON is true if the whole file is JSON.
 	JSON bool
-	// Objects is empty for a document of comments, and has the items of a List.
-	Objects []*Object
-	// List is true if Objects were taken out of a wrapper.
+	// List is true if its objects are in a wrapper.
 	List bool
 
-	// offset is the number of lines before the text that root was parsed from.
-	offset int
-	root   *yaml.Node
+	// line is that of the text's start.
+	line int
+	root *yamlv3.Node
 }
 
-// lineError is a fault whose file is not known yet.
-func lineError(line int, format string, args ...any) *Error {
-	return &Error{Line: line, Err: fmt.Errorf(format, args...)}
-}
-
-// parse returns the documents that can be read, and the faults of the others.
-func parse(text []byte) ([]*Document, []*Error) {
-	trimmed := bytes.TrimSpace(text)
-	if !bytes.HasPrefix(trimmed, []byte("{")) && !bytes.HasPrefix(trimmed, []byte("[")) {
-		return parseYAML(text)
-	}
-	documents, jsonFault := parseJSON(text)
-	if jsonFault == nil {
-		return documents, nil
-	}
-	// YAML may open with a brace too.
-	if documents, faults := parseYAML(text); faults == nil || documents != nil {
-		return documents, faults
-	}
-	return documents, []*Error{jsonFault}
-}
-
-var (
-	marker    = regexp.MustCompile(`^---(\s|$)`)
-	preamble  = regexp.MustCompile(`^((%.*|[ \t]*#.*|\s*)(\n|$))*$`)
-	yamlFault = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-)
+var marker = regexp.MustCompile(`^---(\s|$)`)
 
 // StartsWithMarker reports whether the text can follow another document as it is.
 func (d *Document) StartsWithMarker() bool { return marker.Match(d.Text) }
 
-// parseYAML cuts the text at its markers first, so that one broken document
-// does not hide the others and each keeps its bytes.
-func parseYAML(text []byte) (documents []*Document, faults []*Error) {
-	add := func(chunk []byte, offset int) {
-		d := &Document{Text: chunk, offset: offset}
-		if fault := d.parseYAML(); fault != nil {
-			fault.Line += offset
-			faults = append(faults, fault)
-		} else if len(chunk) > 0 {
-			documents = append(documents, d)
-		}
-	}
-	var start, startLine, at, lines int
-	for line := range bytes.Lines(text) {
-		if line[0] == '-' && marker.Match(line) {
-			add(text[start:at], startLine)
-			start, startLine = at, lines
-		}
-		at, lines = at+len(line), lines+1
-	}
-	add(text[start:], startLine)
-	return documents, faults
+// IsBlank reports whether the document has nothing but comments.
+func (d *Document) IsBlank() bool { return !d.JSON && (d.root == nil || d.root.ShortTag() == "!!null") }
+
+// IsArray reports whether the document is a bare list of objects.
+func (d *Document) IsArray() bool {
+	return bytes.HasPrefix(bytes.TrimSpace(d.Text), []byte("[")) || d.root != nil && d.root.Kind == yamlv3.SequenceNode
 }
 
-func (d *Document) parseYAML() *Error {
-	if bytes.Contains(d.Text[:min(len(d.Text), 1024)], []byte("%")) && preamble.Match(d.Text) {
+func (d *Document) errorf(line int, format string, args ...any) *Error {
+	return &Error{File: d.File, Line: d.line + line - 1, Err: fmt.Errorf(format, args...)}
+}
+
+// part returns the document that is a piece of this one's text.
+func (d *Document) part(text []byte, linesBefore int) *Document {
+	return &Document{File: d.File, Text: text, JSON: d.JSON, line: d.line + linesBefore}
+}
+
+// eachDocument cuts a file at its markers, as kubectl does. kubectl's own reader would lose the line numbers and the bytes.
+func eachDocument(path string, stdin io.Reader, visit func(*Document)) *Error {
+	if info, err := os.Stat(path); path != Stdin && err == nil && info.Size() > MaxFileBytes {
+		return fileError(path, errTooLarge)
+	}
+	d, lines, size := &Document{File: path, line: 1}, 0, 0
+	fault := Stream(path, stdin, func(r io.Reader) error {
+		return EachLine(r, MaxFileBytes, func(_ int, text []byte) error {
+			size += len(text)
+			if size > MaxFileBytes {
+				return errTooLarge
+			}
+			if !bytes.HasSuffix(text, []byte("\n")) {
+				text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+			}
+			for line := range bytes.Lines(text) {
+				lines++
+				if line[0] == '-' && marker.Match(line) && d.Text != nil {
+					visit(d)
+					d = &Document{File: path, line: lines}
+				}
+				d.Text = append(d.Text, line...)
+			}
+			return nil
+		})
+	})
+	if fault == nil && d.Text != nil {
+		visit(d)
+	}
+	return fault
+}
+
+// jsonValues cuts a document that is a stream of JSON values, and is nil for any other.
+func (d *Document) jsonValues() []*Document {
+	if trimmed := bytes.TrimSpace(d.Text); len(trimmed) == 0 || trimmed[0] != '{' && trimmed[0] != '[' || !IsText(trimmed) {
 		return nil
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(asUTF8(d.Text)))
-	var root, next yaml.Node
-	err := decoder.Decode(&root)
-	if err == nil {
-		d.root = root.Content[0]
-		if err = decoder.Decode(&next); err == nil {
-			return lineError(next.Line, `a second document must start with "---" on a line of its own`)
+	var values []*Document
+	decoder := json.NewDecoder(bytes.NewReader(d.Text))
+	for start, lines := 0, 0; start < len(d.Text); {
+		if decoder.Decode(new(json.RawMessage)) != nil {
+			return nil
 		}
+		end := len(d.Text) - len(bytes.TrimLeft(d.Text[decoder.InputOffset():], " \t\r\n"))
+		value := d.part(d.Text[start:end], lines)
+		value.JSON = true
+		values = append(values, value)
+		start, lines = end, lines+bytes.Count(value.Text, []byte("\n"))
 	}
-	if errors.Is(err, io.EOF) {
+	return values
+}
+
+var (
+	dumpedList = regexp.MustCompile(`(?s)^(?:---\s*)?(?:apiVersion: v1\r?\n)?(?:kind: List\r?\n)?items:\r?\n(- .*?\n)(?:kind: List\r?\n)?(?:metadata:[^\n]*\n(?: [^\n]*\n)*)?$`)
+	anchor     = regexp.MustCompile(`(?m)(^\s*-|:) +&\w`)
+)
+
+// dumpedItems cuts a large List, as `kubectl get -o yaml` prints one, into its items. Parsing takes sixty times a text's size.
+func (d *Document) dumpedItems() []*Document {
+	if len(d.Text) < 1<<20 {
 		return nil
 	}
-	line, reason := 1+bytes.Count(d.Text[:max(0, bytes.IndexFunc(d.Text, isControl))], []byte("\n")), err.Error()
-	if m := yamlFault.FindStringSubmatch(reason); m != nil {
-		if reason = m[2]; m[1] != "" {
-			line, _ = strconv.Atoi(m[1])
-		}
+	span := dumpedList.FindSubmatchIndex(d.Text)
+	if span == nil || anchor.Match(d.Text) {
+		return nil
 	}
-	return lineError(line, "not valid YAML: %s", explain(reason))
-}
-
-// explain names the usual cause of the parser's least helpful complaint.
-func explain(reason string) string {
-	return strings.Replace(reason, "cannot start any token", "cannot start any token, such as a tab in the indentation", 1)
-}
-
-func isControl(r rune) bool { return r < ' ' && r != '\n' && r != '\r' && r != '\t' }
-
-// asUTF8 takes what is not UTF-8 for Windows-1252, in which PowerShell's
-// Set-Content saves. Every key that the rules read is ASCII either way.
-func asUTF8(text []byte) []byte {
-	if utf8.Valid(text) {
-		return text
+	var items []*Document
+	lines := bytes.Count(d.Text[:span[2]], []byte("\n"))
+	for rest := d.Text[span[2]:span[3]]; len(rest) > 0; {
+		end := cmp.Or(bytes.Index(rest, []byte("\n- "))+1, len(rest))
+		items = append(items, d.part(rest[:end], lines))
+		rest, lines = rest[end:], lines+bytes.Count(rest[:end], []byte("\n"))
 	}
-	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(text)
-	return decoded
+	return items
 }

@@ -1,183 +1,142 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/statute-dev/statute/policies"
 )
 
-// ErrTemplate marks a file that must be rendered first.
-var ErrTemplate = errors.New("an unrendered Helm template; pipe `helm template` into statute instead")
-
-// Manifests is what was found at some paths, in order.
+// Manifests reads files, folders with all that is in them, and standard input, one document at a time.
 type Manifests struct {
-	Documents []*Document
-	// Faults has the files and documents that could not be read.
-	Faults []*Error
-	// Templates has the unrendered templates in folders. One that is named is a fault.
-	Templates []*Error
+	Stdin io.Reader
+	// Exclude has globs for what to leave out of a folder: a name, or a path from that folder.
+	Exclude []string
+	// Kustomization and Document, if they are set, are told of each kustomization.yaml, and of each other document before its objects.
+	Kustomization func(*Object)
+	Document      func(*Document)
+
+	// Faults has what could not be read, and PassedOver what is in a folder and is no plain manifest.
+	Faults, PassedOver []*Error
 }
 
-// Objects lists the objects of all documents.
-func (m Manifests) Objects() []*Object {
-	var objects []*Object
-	for _, d := range m.Documents {
-		objects = append(objects, d.Objects...)
+// Each visits the objects at some paths, in order. The visitor may return an object's fault.
+func (m *Manifests) Each(paths []string, visit func(*Object) *Error) {
+	for _, f := range m.expand(paths) {
+		r := fileReader{Manifests: m, file: f, allowance: aliasAllowance, visit: visit}
+		m.note(eachDocument(f.path, m.Stdin, r.document))
 	}
-	return objects
 }
 
-// Join makes one error of several faults, or nil of none.
-func Join(faults []*Error) error {
-	errs := make([]error, len(faults))
-	for i, fault := range faults {
-		errs[i] = fault
-	}
-	return errors.Join(errs...)
-}
-
-type file struct {
-	path string
-	// found is true for a file in a folder, which need not be a manifest.
-	found bool
-}
-
-// ReadManifests reads files, folders with all that is in them, and standard input.
-func ReadManifests(paths []string, stdin io.Reader) Manifests {
-	files, faults := expand(paths)
-	each := make([]Manifests, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, f := range files {
-		group.Go(func() error { each[i] = f.read(stdin); return nil })
-	}
-	_ = group.Wait()
-	all := Manifests{Faults: faults}
-	for _, m := range each {
-		all.Documents = append(all.Documents, m.Documents...)
-		all.Faults, all.Templates = append(all.Faults, m.Faults...), append(all.Templates, m.Templates...)
-	}
-	return all
-}
-
-func expand(paths []string) (files []file, faults []*Error) {
-	seen := map[string]bool{}
-	add := func(path string, found bool) {
-		if clean := filepath.Clean(path); !seen[clean] {
-			files, seen[clean] = append(files, file{path, found}), true
-		}
-	}
-	for _, root := range paths {
-		if info, err := os.Stat(root); root == Stdin || err != nil || !info.IsDir() {
-			add(root, false)
-			continue
-		}
-		// DirFS follows a root that is a link, which filepath.WalkDir does not.
-		_ = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			path := filepath.Join(root, name)
-			switch {
-			case err != nil:
-				faults = append(faults, fileError(path, err))
-			case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
-				return fs.SkipDir
-			case isManifestFile(path):
-				add(path, true)
-			}
-			return nil
-		})
-	}
-	return files, faults
-}
-
-func isManifestFile(path string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-	if !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) || strings.HasPrefix(filepath.Base(path), ".") {
-		return false
-	}
-	// Reading a pipe would block. A broken link is reported when it is opened.
-	info, err := os.Stat(path)
-	return err != nil || info.Mode().IsRegular()
-}
-
-var (
-	action      = regexp.MustCompile(`\{\{-?\s*(\.[A-Z]|/\*|\$[.\w]+ :?=|\$\.|(include|template|toYaml|tpl|define|if|range|with|end|default|printf|required)\b)`)
-	mentionsKey = regexp.MustCompile(`\b(apiVersion|kind)["']?\s*:`)
-)
-
-func (f file) read(stdin io.Reader) Manifests {
-	text, fault := readText(f.path, stdin)
+func (m *Manifests) note(fault *Error) {
 	if fault != nil {
-		return Manifests{Faults: []*Error{fault}}
+		m.Faults = append(m.Faults, fault)
 	}
-	var m Manifests
-	documents, faults := parse(text)
-	hasObjects := false
-	for _, d := range documents {
-		if fault := d.read(f.path); fault != nil {
-			faults = append(faults, fault)
-		} else if !f.found || !d.configuresATool() {
-			m.Documents, hasObjects = append(m.Documents, d), hasObjects || d.Objects != nil
-		}
-	}
-	broken := slices.ContainsFunc(faults, func(e *Error) bool { return !errors.Is(e, errNoObject) })
-	if at := actionIn(text, faults); broken && at >= 0 {
-		template := []*Error{{File: f.path, Line: 1 + bytes.Count(text[:at], []byte("\n")), Err: ErrTemplate}}
-		if f.found {
-			return Manifests{Templates: template}
-		}
-		return Manifests{Faults: template}
-	}
-	if f.found && !hasObjects && (!broken || !mentionsKey.Match(text)) {
-		return Manifests{}
-	}
-	slices.SortStableFunc(faults, func(a, b *Error) int { return a.Line - b.Line })
-	for _, fault := range faults {
-		fault.File = f.path
-	}
-	m.Faults = faults
-	return m
 }
 
-// actionIn finds a template action outside block scalars, where alert rules and
-// dashboards hold their own. It looks only if something could not be read.
-func actionIn(text []byte, faults []*Error) int {
-	if faults == nil {
-		return -1
-	}
-	at, blockIndent := 0, -1
-	for line := range bytes.Lines(text) {
-		trimmed := bytes.TrimSpace(line)
-		indent := len(line) - len(bytes.TrimLeft(line, " "))
-		if len(trimmed) > 0 && (blockIndent < 0 || indent <= blockIndent) {
-			if trimmed[0] != '#' && action.Match(line) {
-				return at
-			}
-			if bare := bytes.TrimRight(trimmed, "+-"); bytes.HasSuffix(bare, []byte(" |")) || bytes.HasSuffix(bare, []byte(" >")) {
-				blockIndent = indent
-			} else {
-				blockIndent = -1
-			}
-		}
-		at += len(line)
-	}
-	return -1
+type fileReader struct {
+	*Manifests
+	file
+	allowance int
+	// templated is true from the first document that shows the file to be a template.
+	templated bool
+	visit     func(*Object) *Error
 }
 
-// configuresATool is true for a file like kustomization.yaml, which has a kind
-// and is not for the API server.
-func (d *Document) configuresATool() bool {
-	if len(d.Objects) != 1 || d.List {
-		return false
+var mentionsKey = regexp.MustCompile(`\b(apiVersion|kind)["']?\s*:|\x00`)
+
+func (r *fileReader) document(whole *Document) {
+	parts := whole.jsonValues()
+	if parts == nil {
+		parts = whole.dumpedItems()
 	}
-	o := d.Objects[0]
-	return o.Object["metadata"] == nil || o.GroupVersionKind().Group == "kustomize.config.k8s.io"
+	if parts == nil {
+		parts = []*Document{whole}
+	}
+	for i, d := range parts {
+		// Its tree is needed no longer than its objects.
+		parts[i] = nil
+		if !r.templated {
+			r.read(d)
+		}
+	}
+}
+
+func (r *fileReader) read(d *Document) {
+	data, fault := d.Text, (*Error)(nil)
+	if !d.JSON {
+		data, fault = d.asJSON(&r.allowance)
+	}
+	if fault == nil && tooDeep(data) {
+		fault = d.errorf(1, "nested more than %d levels deep", MaxDepth)
+	}
+	if template := d.template(fault != nil, r.found); template != nil {
+		r.templated = true
+		r.passOver(template)
+		return
+	}
+	if fault != nil {
+		if !r.found || mentionsKey.Match(d.Text) || isKustomization(r.path) {
+			r.note(fault)
+		}
+		return
+	}
+	if r.Document != nil {
+		r.Document(d)
+	}
+	(&Object{Document: d, source: d, json: data}).each(nil, r.object)
+}
+
+func (r *fileReader) object(o *Object) {
+	apiVersion, kind, hasMetadata := o.GetAPIVersion(), o.GetKind(), o.Object["metadata"] != nil
+	forKustomize := strings.HasPrefix(apiVersion, "kustomize.config.k8s.io/") || apiVersion == "" && isKustomization(r.path)
+	switch {
+	case forKustomize && r.Kustomization != nil && isKustomization(r.path):
+		r.Kustomization(o)
+	case r.found && (forKustomize || !hasMetadata):
+		// It configures some tool.
+	case apiVersion == "" && kind == "":
+		r.passOver(o.Errorf("", "not a Kubernetes object: it has no apiVersion and no kind"))
+	case apiVersion == "":
+		r.passOver(o.Errorf("", "the object lacks its apiVersion, as a patch may"))
+	case kind == "":
+		r.note(o.Errorf("", "the object lacks its kind"))
+	case strings.Contains(o.GetName()+o.GetNamespace()+apiVersion+kind, "{{"):
+		r.passOver(o.Errorf("metadata.name", "%w", ErrTemplate))
+	case o.isCRD() && apiVersion != apiextensionsv1.SchemeGroupVersion.String():
+		r.passOver(o.Errorf("apiVersion", "a CRD in %s, which Kubernetes no longer serves; convert it to v1", apiVersion))
+	default:
+		r.note(r.visit(o))
+	}
+}
+
+// passOver is a fault in a file that was named.
+func (r *fileReader) passOver(fault *Error) {
+	if r.found {
+		r.PassedOver = append(r.PassedOver, fault)
+	} else {
+		r.note(fault)
+	}
+}
+
+// CRDs returns the facts of the CRDs at some paths, and fails if there is none.
+func CRDs(config *policies.Config, paths []string, stdin io.Reader) ([]policies.CRD, error) {
+	var crds []policies.CRD
+	m := Manifests{Stdin: stdin}
+	m.Each(paths, func(o *Object) *Error {
+		crd, fault := o.CRD()
+		if crd != nil {
+			crds = append(crds, config.Describe(crd))
+		}
+		return fault
+	})
+	if crds == nil && m.Faults == nil {
+		m.Faults = slices.Concat(m.PassedOver, []*Error{{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")}})
+	}
+	return crds, Join(m.Faults)
 }

@@ -1,143 +1,132 @@
 package input
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	yamlv3 "go.yaml.in/yaml/v3"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/statute-dev/statute/policies/yamlpath"
 )
+
+// MaxDepth limits nesting. The deepest published CRDs have well under a hundred levels.
+const MaxDepth = 256
 
 // Object is a Kubernetes object and where it was written.
 type Object struct {
 	unstructured.Unstructured
-	File string
+	// Document is the one that it is in.
+	Document *Document
 
-	node   *yaml.Node
-	offset int
+	// source has the text that lines are found in, and at is the object's place there.
+	source *Document
+	at     []string
+	json   []byte
 }
 
-var (
-	errNoObject = errors.New("not a Kubernetes object: it has no apiVersion and no kind")
-	pathStep    = regexp.MustCompile(`\[[^\]]*\]|[^.\[\]]+`)
-)
+var pathStep = regexp.MustCompile(`\[[^\]]*\]|[^.\[\]]+`)
 
 // Line returns the line of a path such as metadata.labels[a.io/b], or of as much of it as exists.
 func (o *Object) Line(path string) int {
-	n, line := o.node, o.node.Line
+	steps := slices.Clone(o.at)
 	for _, step := range pathStep.FindAllString(path, -1) {
-		key, value := child(n, strings.Trim(step, "[]"))
-		if value == nil {
-			break
-		}
-		n, line = value, key.Line
+		steps = append(steps, strings.Trim(step, "[]"))
 	}
-	return o.offset + line
-}
-
-func child(n *yaml.Node, name string) (key, value *yaml.Node) {
-	n = target(n)
-	if n.Kind == yaml.SequenceNode {
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(n.Content) {
-			return n.Content[i], n.Content[i]
-		}
-		return nil, nil
+	if o.source.root == nil {
+		// JSON that the YAML parser refuses has all of its findings on its first line.
+		_, _ = o.source.validText()
+		o.source.root = cmp.Or(o.source.root, &yamlv3.Node{})
 	}
-	for pair := range slices.Chunk(n.Content, 2) {
-		if pair[0].Value == name {
-			key, value = pair[0], pair[1]
-		} else if pair[0].Tag == "!!merge" && value == nil {
-			key, value = child(pair[1], name)
-		}
-	}
-	return key, value
+	return o.source.line + yamlpath.Line(o.source.root, steps) - 1
 }
 
 // Errorf returns a fault of the object, at the line of path.
 func (o *Object) Errorf(path, format string, args ...any) *Error {
-	return &Error{File: o.File, Line: o.Line(path), Err: fmt.Errorf(format, args...)}
+	return &Error{File: o.Document.File, Line: o.Line(path), Err: fmt.Errorf(format, args...)}
 }
 
-// CRD returns nil for an object of another kind.
+func (o *Object) isCRD() bool {
+	return o.GroupVersionKind().GroupKind() == apiextensionsv1.Kind("CustomResourceDefinition")
+}
+
+// CRD returns nil for an object of another kind, and for a patch of a CRD.
 func (o *Object) CRD() (*apiextensionsv1.CustomResourceDefinition, *Error) {
-	if o.GroupVersionKind().GroupKind() != apiextensionsv1.Kind("CustomResourceDefinition") {
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	if !o.isCRD() {
 		return nil, nil
 	}
-	if o.GetAPIVersion() != apiextensionsv1.SchemeGroupVersion.String() {
-		return nil, o.Errorf("apiVersion", "a CRD in %s, which Kubernetes no longer serves; convert it to v1", o.GetAPIVersion())
-	}
-	// Going through JSON is slower than the unstructured converter, but its errors name the field.
-	data, err := json.Marshal(o.Object)
-	crd := &apiextensionsv1.CustomResourceDefinition{}
-	if err == nil {
-		err = kjson.Unmarshal(data, crd)
-	}
-	if err != nil {
+	if err := kjson.Unmarshal(o.json, crd); err != nil {
 		return nil, o.Errorf("", "not a valid CRD: %w", err)
+	}
+	if crd.Spec.Group == "" && crd.Spec.Names.Kind == "" {
+		return nil, nil
 	}
 	return crd, nil
 }
 
-// read fills in the document's objects.
-func (d *Document) read(file string) *Error {
-	if d.root == nil {
-		return nil
+// each visits the object, or each item of a List or a JSON array, and decodes only one at a time.
+func (o *Object) each(list *metav1.TypeMeta, visit func(*Object)) {
+	var wrapper struct {
+		metav1.TypeMeta `json:",inline"`
+		Items           []json.RawMessage `json:"items"`
 	}
-	var c converter
-	value := c.value(d.root, 0, false)
-	if c.fault != nil {
-		c.fault.Line += d.offset
-		return c.fault
+	isArray := json.Unmarshal(o.json, &wrapper.Items) == nil
+	if !isArray && (kjson.Unmarshal(o.json, &wrapper) != nil || wrapper.Items == nil || !strings.HasSuffix(wrapper.Kind, "List")) {
+		o.decode(list)
+		visit(o)
+		return
 	}
-	return d.collect(file, value, d.root, nil)
+	o.Document.List = o.Document.List || wrapper.Items != nil
+	rest, lines := o.json, 0
+	for i, raw := range wrapper.Items {
+		item := &Object{Document: o.Document, source: o.source, json: raw, at: append(slices.Clip(o.at), "items", strconv.Itoa(i))}
+		if isArray {
+			item.at = append(slices.Clip(o.at), strconv.Itoa(i))
+		}
+		if o.source.JSON {
+			before, after, _ := bytes.Cut(rest, raw)
+			lines += bytes.Count(before, []byte("\n"))
+			item.source, item.at = o.source.part(raw, lines), nil
+			rest, lines = after, lines+bytes.Count(raw, []byte("\n"))
+		}
+		item.each(&wrapper.TypeMeta, visit)
+	}
 }
 
-// collect takes one object, or each of a List or a JSON array.
-func (d *Document) collect(file string, value any, n *yaml.Node, list *Object) *Error {
-	if value == nil {
-		return nil
-	}
-	fields, _ := value.(map[string]any)
-	o := &Object{Unstructured: unstructured.Unstructured{Object: fields}, File: file, node: n, offset: d.offset}
-	if fields != nil && list != nil && o.GetKind() == "" && list.GetKind() != "List" {
+func (o *Object) decode(list *metav1.TypeMeta) {
+	// What is no map has no kind either, and is refused for that.
+	_ = kjson.Unmarshal(o.json, &o.Object)
+	if o.Object != nil && list != nil && o.GetKind() == "" && list.Kind != "List" {
 		// The API server leaves the type off the items of a typed list.
-		o.SetAPIVersion(list.GetAPIVersion())
-		o.SetKind(strings.TrimSuffix(list.GetKind(), "List"))
+		o.SetAPIVersion(list.APIVersion)
+		o.SetKind(strings.TrimSuffix(list.Kind, "List"))
 	}
-	items, isList := value.([]any)
-	if _, has := fields["items"]; has && strings.HasSuffix(o.GetKind(), "List") {
-		items, _ = fields["items"].([]any)
-		isList, list = true, o
-		_, n = child(n, "items")
-	}
-	if isList {
-		d.List = true
-		for i, item := range items {
-			at := o.node
-			if n != nil {
-				_, at = child(n, strconv.Itoa(i))
-			}
-			if fault := d.collect(file, item, at, list); fault != nil {
-				return fault
-			}
+}
+
+// tooDeep reports whether JSON is nested past MaxDepth.
+func tooDeep(data []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(data) && depth <= MaxDepth; i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case !inString && (c == '{' || c == '['):
+			depth++
+		case !inString && (c == '}' || c == ']'):
+			depth--
 		}
-		return nil
 	}
-	switch noVersion, noKind := o.GetAPIVersion() == "", o.GetKind() == ""; {
-	case noVersion && noKind, (noVersion || noKind) && fields["metadata"] == nil:
-		return o.Errorf("", "%w", errNoObject)
-	case noVersion || noKind:
-		return o.Errorf("", "the object lacks its apiVersion or its kind")
-	case strings.Contains(o.GetName()+o.GetNamespace()+o.GetAPIVersion()+o.GetKind(), "{{"):
-		return o.Errorf("metadata.name", "%w", ErrTemplate)
-	}
-	d.Objects = append(d.Objects, o)
-	return nil
+	return depth > MaxDepth
 }

@@ -1,5 +1,4 @@
-// Package input reads files as people save them: in any Unicode encoding,
-// compressed or not, as YAML or JSON.
+// Package input reads manifests, configs and logs from files, folders and standard input.
 package input
 
 import (
@@ -11,19 +10,23 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
-// MaxFileBytes limits a config or a manifest file, after decompression.
-const MaxFileBytes = 128 << 20
-
+// byteOrderMark is left at the start of a line by joining files with cat.
 const byteOrderMark = "\ufeff"
+
+// ErrEncoding is the fault of bytes that are not text. UTF-32, and UTF-16 without a mark, have zeros among theirs.
+var ErrEncoding = errors.New("not UTF-8; save the file as UTF-8")
+
+// IsText reports whether bytes are free of that fault.
+func IsText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
 
 // Error is a fault in one file.
 type Error struct {
@@ -42,118 +45,68 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
+// Join makes one error of several faults, or nil of none.
+func Join(faults []*Error) error {
+	errs := make([]error, len(faults))
+	for i, fault := range faults {
+		errs[i] = fault
+	}
+	return errors.Join(errs...)
+}
+
 func fileError(path string, err error) *Error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
+	if err == nil {
+		return nil
+	}
 	return &Error{File: path, Err: err}
 }
 
-// stream calls use with the file's content as UTF-8.
-func stream(path string, stdin io.Reader, use func(io.Reader) error) error {
-	source := stdin
+// Stream calls use with a file's content, unzipped and decoded as its byte-order mark says.
+func Stream(path string, source io.Reader, use func(io.Reader) error) *Error {
 	if path != Stdin {
 		file, err := os.Open(path)
 		if err != nil {
-			return err
+			return fileError(path, err)
 		}
 		defer func() { _ = file.Close() }()
 		source = file
 	}
-	reader := bufio.NewReader(source)
-	if head, _ := reader.Peek(2); string(head) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(reader)
+	buffered := bufio.NewReaderSize(source, 64<<10)
+	source = buffered
+	if head, _ := buffered.Peek(2); string(head) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(buffered)
 		if err != nil {
+			return fileError(path, err)
+		}
+		source = unzipped
+	}
+	return fileError(path, use(transform.NewReader(source, unicode.BOMOverride(transform.Nop))))
+}
+
+// EachLine visits each line, with its line end, and holds only that one. A longer one than maxBytes ends the reading.
+func EachLine(r io.Reader, maxBytes int, visit func(number int, line []byte) error) error {
+	reader := bufio.NewReaderSize(r, 64<<10)
+	var line []byte
+	for number := 1; ; {
+		part, err := reader.ReadSlice('\n')
+		line = append(line, part...)
+		if len(line) > maxBytes {
+			return fmt.Errorf("line %d is above the limit of %d MiB", number, maxBytes>>20)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if len(line) > 0 {
+			err = errors.Join(visit(number, bytes.TrimPrefix(line, []byte(byteOrderMark))), err)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
 		}
-		reader = bufio.NewReader(unzipped)
+		line, number = line[:0], number+1
 	}
-	head, err := reader.Peek(4)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if wide := wideEncoding(head); wide != nil {
-		return use(wide.NewDecoder().Reader(reader))
-	}
-	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		_, _ = reader.Discard(len(byteOrderMark))
-	}
-	return use(reader)
-}
-
-// wideEncoding goes by the byte-order mark, or else by where the zeros of ASCII fall.
-func wideEncoding(head []byte) encoding.Encoding {
-	starts := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case starts("\xff\xfe"), len(head) == 4 && head[0] != 0 && head[1] == 0 && head[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case starts("\xfe\xff"), len(head) == 4 && head[0] == 0 && head[1] != 0 && head[2] == 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
-// readText returns a whole file as UTF-8.
-func readText(path string, stdin io.Reader) ([]byte, *Error) {
-	tooLarge := fmt.Errorf("is above the limit of %d MiB; split it", MaxFileBytes>>20)
-	if info, err := os.Stat(path); path != Stdin && err == nil && info.Size() > MaxFileBytes {
-		return nil, fileError(path, tooLarge)
-	}
-	var text []byte
-	if err := stream(path, stdin, func(r io.Reader) (err error) {
-		if text, err = io.ReadAll(io.LimitReader(r, MaxFileBytes+1)); len(text) > MaxFileBytes {
-			return tooLarge
-		}
-		return err
-	}); err != nil {
-		return nil, fileError(path, err)
-	}
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
-	// Joining files with cat leaves their marks in the middle.
-	return bytes.ReplaceAll(text, []byte("\n"+byteOrderMark), []byte("\n")), nil
-}
-
-// Line is one line of a log.
-type Line struct {
-	Number int
-	// Text is valid until the next line is read. It is empty if the line is TooLong.
-	Text    []byte
-	TooLong bool
-}
-
-// EachLine visits the lines that are not blank, holding only one in memory.
-// What could be read of a broken file is visited before the error is returned.
-func EachLine(path string, stdin io.Reader, maxBytes int, visit func(Line)) error {
-	err := stream(path, stdin, func(r io.Reader) error {
-		reader := bufio.NewReaderSize(r, 64<<10)
-		var text []byte
-		for number := 1; ; number++ {
-			var part []byte
-			text = text[:0]
-			err := bufio.ErrBufferFull
-			for errors.Is(err, bufio.ErrBufferFull) {
-				if part, err = reader.ReadSlice('\n'); len(text) <= maxBytes {
-					text = append(text, part...)
-				}
-			}
-			if len(text) > maxBytes {
-				visit(Line{Number: number, TooLong: true})
-			} else if trimmed := bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark))); len(trimmed) > 0 {
-				visit(Line{Number: number, Text: trimmed})
-			}
-			if err != nil {
-				return err
-			}
-		}
-	})
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return fileError(path, err)
 }

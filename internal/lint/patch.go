@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -10,7 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/statute-dev/statute/internal/catalog"
+	"github.com/statute-dev/statute/internal/input"
 	"github.com/statute-dev/statute/internal/terminal"
 	"github.com/statute-dev/statute/policies"
 )
@@ -32,98 +31,84 @@ type target struct {
 	Name string `json:"name"`
 }
 
-const slot = "observedGeneration"
+// Patcher makes a kustomize component for the CRDs that it is shown. It uses JSON
+// patches, since a merge patch would have to repeat and so freeze each schema.
+type Patcher struct {
+	Config *policies.Config
+	// Retrofit asks for the retrofit's edit in place of the slots that a controller fills.
+	Retrofit bool
 
-const patchHeader = `# A kustomize component that lets CRDs store an observedGeneration. Save it as
-# FOLDER/kustomization.yaml and list FOLDER under "components", or copy "patches".
-#
-# The fields stay empty until the controller writes them, and Enforce denies its
-# status writes until then. Keep these CRDs in Audit until the report is clean.
-#
-# No default of -1 is added. With a controller that never sets the field, every
-# object would look unfinished for ever.
-`
+	patches []patch
+	notes   []string
+	seen    []string
+}
 
-// WritePatch writes a kustomize component that adds the missing slots. It uses
-// JSON patches, since a merge patch would have to repeat and so freeze each schema.
-func WritePatch(w io.Writer, config *policies.Config, entries []catalog.Entry) error {
-	out := component{APIVersion: "kustomize.config.k8s.io/v1alpha1", Kind: "Component", Patches: []patch{}}
-	header := patchHeader
-	seen := map[string]bool{}
-	for _, e := range entries {
-		if e.Defines == nil || seen[e.GetName()] {
-			continue
-		}
-		seen[e.GetName()] = true
-		operations, notes := patchCRD(config.Inspector(*e.Defines), e)
-		for _, note := range notes {
-			header += "#\n# " + terminal.Line(e.GetName()+" "+note) + "\n"
-		}
-		if operations == nil {
-			continue
-		}
-		text, err := yaml.Marshal(operations)
-		if err != nil {
-			return err
-		}
-		out.Patches = append(out.Patches, patch{target{e.GetKind(), regexp.QuoteMeta(e.GetName())}, string(text)})
+// Objects is how many CRDs were added.
+func (p *Patcher) Objects() int { return len(p.seen) }
+
+// Add takes the first CRD of each name.
+func (p *Patcher) Add(o *input.Object) *input.Error {
+	definition, fault := o.CRD()
+	if definition == nil || slices.Contains(p.seen, o.GetName()) {
+		return fault
 	}
-	if len(out.Patches) == 0 {
-		header += "#\n# There is no slot to add.\n"
+	p.seen = append(p.seen, o.GetName())
+	edit := p.slots
+	if p.Retrofit {
+		edit = p.retrofit
 	}
-	body, err := yaml.Marshal(out)
+	operations := edit(o, definition)
+	if operations == nil {
+		return nil
+	}
+	text, err := yaml.Marshal(guarded(o, operations))
+	if err != nil {
+		return o.Errorf("", "%w", err)
+	}
+	p.patches = append(p.patches, patch{target{o.GetKind(), regexp.QuoteMeta(o.GetName())}, string(text)})
+	return nil
+}
+
+// guarded makes the build fail, and patch nothing wrongly, if an upgrade reorders the versions.
+func guarded(crd *input.Object, operations []policies.Operation) []policies.Operation {
+	var tests []policies.Operation
+	for i, version := range versionsOf(crd) {
+		at := fmt.Sprintf("/spec/versions/%d/", i)
+		if slices.ContainsFunc(operations, func(o policies.Operation) bool { return strings.HasPrefix(o.Path, at) }) {
+			tests = append(tests, policies.Operation{Op: "test", Path: at + "name", Value: version["name"]})
+		}
+	}
+	return append(tests, operations...)
+}
+
+func (p *Patcher) note(crd *input.Object, version, text string) {
+	p.notes = append(p.notes, crd.GetName()+" "+version+": "+text)
+}
+
+// Write prints the component.
+func (p *Patcher) Write(w io.Writer) error {
+	header, nothing := slotsHeader, "There is no slot to add."
+	if p.Retrofit {
+		header, nothing = retrofitHeader, "There is nothing to retrofit."
+	}
+	notes := p.notes
+	if len(p.patches) == 0 {
+		notes = append(notes, nothing)
+	}
+	for _, note := range notes {
+		header += "#\n# " + terminal.Line(note) + "\n"
+	}
+	body, err := yaml.Marshal(component{"kustomize.config.k8s.io/v1alpha1", "Component", append([]patch{}, p.patches...)})
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s", header, body)
 	}
 	return err
 }
 
-func patchCRD(inspector policies.Inspector, e catalog.Entry) (operations []policies.Operation, notes []string) {
-	for _, r := range inspector.Schema() {
-		if r.Check == "schema/no-status-subresource" {
-			notes = append(notes, r.Version+": no status subresource is added. With one, the API server drops the status that a controller writes to the main resource.")
-		}
-	}
-	for i, version := range versionsOf(e) {
-		name, _ := version["name"].(string)
-		at := fmt.Sprintf("/spec/versions/%d", i)
-		var adds []policies.Operation
-		for _, parent := range inspector.Slotless(name) {
-			if add, ok := addSlot(version, parent); ok {
-				add.Path = at + add.Path
-				adds = append(adds, add)
-			} else {
-				notes = append(notes, fmt.Sprintf("%s: %s is not an object with named fields, or has an %s of another type, so it gets no slot.", name, strings.Join(parent, "."), slot))
-			}
-		}
-		if adds != nil {
-			// The build fails, and patches nothing wrongly, if an upgrade reorders the versions.
-			operations = slices.Concat(operations, []policies.Operation{{Op: "test", Path: at + "/name", Value: name}}, adds)
-		}
-	}
-	return operations, notes
-}
-
-func addSlot(version map[string]any, parent []string) (policies.Operation, bool) {
-	keys := []string{"schema", "openAPIV3Schema"}
-	for _, step := range parent {
-		if step == "[]" {
-			keys = append(keys, "items")
-		} else {
-			keys = append(keys, "properties", step)
-		}
-	}
-	schema := mapAt(version, keys...)
-	if schema["type"] != "object" || cmp.Or(schema["additionalProperties"], any(true)) != true || mapAt(schema, "properties", slot) != nil {
-		return policies.Operation{}, false
-	}
-	var pointer strings.Builder
+func pointer(keys ...string) string {
+	var text strings.Builder
 	for _, key := range keys {
-		pointer.WriteString("/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key))
+		text.WriteString("/" + strings.NewReplacer("~", "~0", "/", "~1").Replace(key))
 	}
-	field := map[string]string{"type": "integer", "format": "int64", "description": "The metadata.generation that this was computed from."}
-	if schema["properties"] == nil {
-		return policies.Operation{Op: "add", Path: pointer.String() + "/properties", Value: map[string]map[string]string{slot: field}}, true
-	}
-	return policies.Operation{Op: "add", Path: pointer.String() + "/properties/" + slot, Value: field}, true
+	return text.String()
 }

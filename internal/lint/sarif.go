@@ -33,7 +33,12 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID string `json:"id"`
+		ID               string       `json:"id"`
+		ShortDescription sarifMessage `json:"shortDescription"`
+		Help             sarifMessage `json:"help,omitzero"`
+		Default          struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
 	}
 	sarifInvocation struct {
 		Successful    bool          `json:"executionSuccessful"`
@@ -63,17 +68,9 @@ type (
 // WriteSARIF writes the findings, and the files that could not be read.
 func WriteSARIF(w io.Writer, version string, findings []finding.Finding, faults []*input.Error) error {
 	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: len(faults) == 0}}}
-	driver := &run.Tool.Driver
-	*driver = sarifDriver{Name: "statute", Version: version, Rules: []sarifRule{}}
+	run.Tool.Driver = sarifDriver{Name: "statute", Version: version, Rules: sarifRules()}
 	for _, f := range findings {
-		if rule := (sarifRule{f.Check}); !slices.Contains(driver.Rules, rule) {
-			driver.Rules = append(driver.Rules, rule)
-		}
-		level := string(f.Severity)
-		if f.Severity == policies.SeverityHint {
-			level = "note"
-		}
-		run.Results = append(run.Results, sarifResult{f.Check, level, sarifMessage{f.Subject() + ": " + f.Message}, locate(f.File, f.Line)})
+		run.Results = append(run.Results, sarifResult{f.Check, levelOf(f.Severity), sarifMessage{f.Subject() + ": " + f.Message}, locate(f.File, f.Line)})
 	}
 	for _, fault := range faults {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications,
@@ -82,6 +79,25 @@ func WriteSARIF(w io.Writer, version string, findings []finding.Finding, faults 
 	encoder := terminal.JSON(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifRules() []sarifRule {
+	var all []sarifRule
+	for _, c := range policies.Checks() {
+		if slices.Contains(c.MadeBy, "lint") {
+			rule := sarifRule{ID: c.Name, ShortDescription: sarifMessage{c.Summary}, Help: sarifMessage{c.Remedy}}
+			rule.Default.Level = levelOf(c.Severity)
+			all = append(all, rule)
+		}
+	}
+	return all
+}
+
+func levelOf(severity policies.Severity) string {
+	if severity == policies.SeverityHint {
+		return "note"
+	}
+	return string(severity)
 }
 
 func locate(file string, line int) []sarifLocation {

@@ -5,111 +5,130 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/statute-dev/statute/internal/cluster"
-	"github.com/statute-dev/statute/internal/finding"
-	"github.com/statute-dev/statute/internal/sequence"
+	"github.com/statute-dev/statute/internal/kind"
+	"github.com/statute-dev/statute/policies"
 )
 
 // maxParallel bounds the requests that are open at once, each of which holds a watch.
 const maxParallel = 32
 
-// State is how far an object has come.
-type State string
-
-// The states. Waiting is repeated when the controller's message changes.
-const (
-	Requested State = "requested"
-	Handled   State = "handled"
-	Waiting   State = "waiting"
-	Ready     State = "ready"
-	Failed    State = "failed"
-)
-
-// Event is one step of progress.
-type Event struct {
-	Resource  string `json:"resource"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
-	State     State  `json:"state"`
-	Message   string `json:"message,omitempty"`
-}
-
-// Subject names the object.
-func (e Event) Subject() string {
-	return e.Resource + " " + finding.Name(types.NamespacedName{Namespace: e.Namespace, Name: e.Name})
-}
-
 // Target is an object to reconcile.
 type Target struct {
-	Kind   *Kind
-	Object *unstructured.Unstructured
+	kind.Target
 	// Companions get the request's token too.
 	Companions []string
 }
 
 // Requester makes requests.
 type Requester struct {
-	Client           *cluster.Client
-	NoWait           bool
-	WithDependencies bool
+	Client *cluster.Client
+	Kinds  *kind.Finder
+	// Mapper finds the resource of a source.
+	Mapper meta.RESTMapper
+
+	NoWait, WithDependencies, WithSource bool
 	// Notify is called from one goroutine at a time.
-	Notify func(Event)
+	Notify func(kind.Event)
 
 	mu sync.Mutex
 }
 
-// Run returns the failures. One holds back only the objects that depend on it.
+// Run returns the failures. One holds back only the objects that need it.
 func (r *Requester) Run(ctx context.Context, targets []Target) error {
-	needs := make(sequence.Needs, len(targets))
-	if r.WithDependencies {
-		var err error
-		if targets, needs, err = r.closure(ctx, targets); err != nil {
-			return err
-		}
-	}
-	failures, done := make([]error, len(targets)), make([]chan struct{}, len(targets))
-	for i := range done {
-		done[i] = make(chan struct{})
+	steps, err := r.plan(ctx, targets)
+	if err != nil {
+		return err
 	}
 	slots := make(chan struct{}, maxParallel)
-	one := func(i int) error {
-		if setting := cluster.Suspended(targets[i].Object); setting != "" {
-			return fmt.Errorf("it is suspended by %s, so its controller would not act; resume it first", setting)
-		}
-		for _, need := range needs[i] {
-			if <-done[need]; failures[need] != nil {
-				return fmt.Errorf("not requested, because its dependency %s is not ready", targets[need].Object.GetName())
-			}
-		}
-		slots <- struct{}{}
-		defer func() { <-slots }()
-		return r.reconcile(ctx, targets[i])
-	}
 	var wg sync.WaitGroup
-	for i, t := range targets {
+	for _, s := range steps {
 		wg.Go(func() {
-			defer close(done[i])
-			if err := one(i); err != nil {
-				failures[i] = fmt.Errorf("%s: %w", t.event(Failed, "").Subject(), err)
-				r.notify(t, Failed, err.Error())
+			defer close(s.done)
+			if err := r.take(ctx, s, slots); err != nil {
+				s.failure = fmt.Errorf("%s: %w", s, err)
+				r.notify(s.Target, kind.Verdict{State: kind.Failed, Message: err.Error()})
 			}
 		})
 	}
 	wg.Wait()
+	var failures []error
+	for _, s := range steps {
+		failures = append(failures, s.failure)
+	}
 	return errors.Join(failures...)
 }
 
-func (t Target) event(state State, message string) Event {
-	return Event{t.Kind.Resource.GroupResource().String(), t.Object.GetNamespace(), t.Object.GetName(), state, message}
+func (r *Requester) take(ctx context.Context, s *step, slots chan struct{}) error {
+	if kind.Static(s.Kind.Operator, s.Object) != "" {
+		r.notify(s.Target, s.Kind.Judge(s.Object))
+		return nil
+	}
+	if setting := kind.Suspended(s.Kind.Operator, s.Object); setting != "" {
+		return fmt.Errorf("it is suspended by %s, so its controller would not act; resume it first", setting)
+	}
+	for _, before := range s.after {
+		<-before.step.done
+		if before.needed && before.step.failure != nil {
+			return fmt.Errorf("not requested, because its %s %s is not ready", before.role, before.step.Object.GetName())
+		}
+	}
+	slots <- struct{}{}
+	defer func() { <-slots }()
+	q := newRequest(r.Client, s.Target, func(v kind.Verdict) { r.notify(s.Target, v) })
+	until := q.isReady
+	if r.NoWait {
+		until = nil
+	}
+	err := q.run(ctx, until)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("%w%s", err, r.blocker(ctx, s.Target.Target))
+	}
+	return err
 }
 
-func (r *Requester) notify(t Target, state State, message string) {
+func (r *Requester) notify(t Target, v kind.Verdict) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Notify(t.event(state, message))
+	r.Notify(t.Event(v))
+}
+
+// CanRequest returns why a kind takes no requests, or nil.
+func CanRequest(k *kind.Kind) error {
+	switch {
+	case !k.Custom:
+		return fmt.Errorf("%s is not a custom resource, and takes no reconcile requests", k.Resource.GroupResource())
+	case k.RequestKey == "":
+		return fmt.Errorf("%s: its operator has no annotation that requests a reconcile", k.Resource.GroupResource())
+	}
+	return nil
+}
+
+// CanWait returns why a request's outcome cannot be known, or nil.
+func CanWait(k *kind.Kind) error {
+	if k.Acknowledgement == policies.ByRemoval || k.HandledField != nil && (k.Unchecked || slices.Contains(k.Acknowledges, k.Resource.Version)) {
+		return nil
+	}
+	field := "none is configured"
+	if k.HandledField != nil {
+		field = "its CRD cannot store " + strings.Join(k.HandledField, ".")
+	}
+	return fmt.Errorf("%s has no acknowledgement field (%s), so there is nothing to wait for; use --no-wait, or set reconcileRequest.handledField in --config",
+		k.Resource.GroupResource(), field)
+}
+
+// Companion returns the companion key whose name has a word, such as "force".
+func Companion(k *kind.Kind, word string) (string, error) {
+	for _, key := range k.Companions {
+		if strings.Contains(strings.ToLower(key[strings.Index(key, "/")+1:]), word) {
+			return key, nil
+		}
+	}
+	return "", fmt.Errorf("--%s: %s has no such annotation among its reconcileRequest.companions", word, k.Resource.GroupResource())
 }

@@ -1,185 +1,161 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/tools/cache"
-	watchtools "k8s.io/client-go/tools/watch"
 
 	"github.com/statute-dev/statute/internal/cluster"
+	"github.com/statute-dev/statute/internal/kind"
+	"github.com/statute-dev/statute/policies"
 )
 
 // maxRequests ends a fight with something that keeps putting an old token back.
 const maxRequests = 5
 
-var errDeleted = errors.New("the object was deleted")
+// errLost means that no acknowledgement to come would prove anything.
+var errLost = errors.New("the request was lost")
 
 // request follows one object.
 type request struct {
-	*tokens
+	Target
 	client  dynamic.ResourceInterface
-	notify  func(State, string)
-	sent    int
+	notify  func(kind.Verdict)
+	receipt receipt
 	handled bool
-	// awaited says what is still missing.
+	// awaited says what is still missing, and latest is the version that was seen last.
 	awaited string
+	latest  *unstructured.Unstructured
 }
 
-func (r *Requester) reconcile(ctx context.Context, t Target) error {
-	q := &request{
-		tokens: newTokens(t), client: r.Client.Objects.Resource(t.Kind.Resource).Namespace(t.Object.GetNamespace()),
-		notify: func(state State, message string) { r.notify(t, state, message) }, awaited: "the request was not sent",
-	}
-	// The object may have changed while its dependencies were reconciled.
-	o, err := q.client.Get(ctx, t.Object.GetName(), metav1.GetOptions{})
-	if err == nil {
-		o, err = q.send(ctx, o)
-	}
-	if err == nil && !r.NoWait {
-		err = q.wait(ctx, o)
+func newRequest(c *cluster.Client, t Target, notify func(kind.Verdict)) *request {
+	return &request{Target: t, client: t.Client(c), notify: notify, receipt: newReceipt(t), awaited: "the request was not sent"}
+}
+
+// Acknowledged makes a request, and returns once the controller has handled it.
+func Acknowledged(ctx context.Context, c *cluster.Client, t kind.Target) error {
+	q := newRequest(c, Target{Target: t}, func(kind.Verdict) {})
+	return q.run(ctx, func(*unstructured.Unstructured) (bool, error) { return true, nil })
+}
+
+// run makes the request. Unless until is nil, it then follows the object until that is done with a handled version.
+func (q *request) run(ctx context.Context, until func(*unstructured.Unstructured) (bool, error)) (err error) {
+	// The object may have changed while what goes before it was reconciled.
+	q.latest, err = q.client.Get(ctx, q.Object.GetName(), metav1.GetOptions{})
+	for sent := 1; err == nil; sent++ {
+		if err = q.send(ctx); err != nil || until == nil {
+			break
+		}
+		err = cluster.Follow(ctx, q.client, q.latest, func(o *unstructured.Unstructured) (bool, error) { return q.see(o, until) })
+		if !errors.Is(err, errLost) {
+			break
+		}
+		err = nil
+		if sent == maxRequests {
+			err = fmt.Errorf("something else replaced the request %d times; take %s out of the manifests that are applied", maxRequests, q.Kind.RequestKey)
+		}
 	}
 	if err != nil && ctx.Err() != nil {
-		return fmt.Errorf("%w: %s", context.Cause(ctx), q.awaited)
+		return fmt.Errorf("%w: %s", context.Cause(ctx), q.awaited+q.lastWord())
 	}
 	return err
 }
 
-func (q *request) send(ctx context.Context, last *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if q.sent++; q.sent > maxRequests {
-		return nil, fmt.Errorf("something else replaced the request %d times; take %s out of the manifests that are applied", maxRequests, q.Kind.RequestKey)
+// lastWord is for an operator that acknowledges only a pass that succeeds.
+func (q *request) lastWord() string {
+	if q.handled || q.latest == nil {
+		return ""
 	}
-	q.before(last)
-	var patch struct {
-		Metadata struct {
-			UID         types.UID         `json:"uid"`
-			Annotations map[string]string `json:"annotations"`
-		} `json:"metadata"`
+	if p := q.Kind.Progress(q.latest.Object); p.State == policies.Failing || p.State == policies.Stalled {
+		return "; it last reported: " + p.Message
 	}
-	token := newToken()
-	patch.Metadata.UID, patch.Metadata.Annotations = q.Object.GetUID(), map[string]string{q.Kind.RequestKey: token}
-	for _, key := range q.Companions {
-		patch.Metadata.Annotations[key] = token
-	}
-	data, err := json.Marshal(patch)
-	if err != nil {
-		return nil, err
-	}
-	o, err := q.client.Patch(ctx, q.Object.GetName(), types.MergePatchType, data, metav1.PatchOptions{FieldManager: "statute-reconcile"})
-	if err != nil {
-		return nil, err
-	}
-	// A mutating webhook may have respelled the token.
-	stored, acknowledged := q.of(o)
-	q.earlier[acknowledged] = true
-	q.awaited = "the request has not reached " + strings.Join(q.Kind.HandledField, ".") + "; check that the controller is running"
-	q.notify(Requested, stored)
-	return o, nil
+	return ""
 }
 
-// wait sees every version from o on, unless the watch falls behind the API server's history.
-func (q *request) wait(ctx context.Context, o *unstructured.Unstructured) error {
-	for {
-		lastVersion, err := q.follow(ctx, o)
-		switch {
-		case apierrors.IsResourceExpired(err) || apierrors.IsGone(err):
-			o, err = q.relist(ctx)
-		case lastVersion != nil:
-			o, err = q.send(ctx, lastVersion)
-		case err == nil:
-			return nil
-		}
-		if err != nil {
+func (q *request) send(ctx context.Context) error {
+	q.receipt.before(q.latest)
+	fixed, standing := q.Kind.FixedValue, q.latest.GetAnnotations()[q.Kind.RequestKey]
+	switch {
+	case fixed == "" || standing == "":
+	case q.Kind.Acknowledgement == policies.ByRemoval && standing != fixed:
+		return fmt.Errorf("%s already asks for %q, which a request would replace; wait until that is handled", q.Kind.RequestKey, standing)
+	case q.Kind.Acknowledgement == policies.ByChange && standing == fixed:
+		// The same word again would be no write.
+		if err := q.annotate(ctx, nil); err != nil {
 			return err
 		}
 	}
+	if err := q.annotate(ctx, new(cmp.Or(fixed, newToken()))); err != nil {
+		return err
+	}
+	q.receipt.sent(q.latest)
+	q.awaited = "the request " + q.receipt.missing() + "; check that the controller is running"
+	// A mutating webhook may have respelled the token.
+	q.notify(kind.Verdict{State: kind.Requested, Message: q.latest.GetAnnotations()[q.Kind.RequestKey]})
+	return nil
 }
 
-func (q *request) selector() string {
-	return fields.OneTermEqualSelector("metadata.name", q.Object.GetName()).String()
-}
-
-// relist returns the object with the list's resourceVersion, since its own may be too old to watch from.
-func (q *request) relist(ctx context.Context) (*unstructured.Unstructured, error) {
-	list, err := q.client.List(ctx, metav1.ListOptions{FieldSelector: q.selector()})
+func (q *request) annotate(ctx context.Context, value *string) error {
+	var patch struct {
+		Metadata struct {
+			UID         types.UID          `json:"uid"`
+			Annotations map[string]*string `json:"annotations"`
+		} `json:"metadata"`
+	}
+	patch.Metadata.UID = q.Object.GetUID()
+	patch.Metadata.Annotations = map[string]*string{q.Kind.RequestKey: value}
+	for _, key := range q.Companions {
+		patch.Metadata.Annotations[key] = value
+	}
+	data, err := json.Marshal(patch)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if len(list.Items) == 0 {
-		return nil, errDeleted
-	}
-	list.Items[0].SetResourceVersion(list.GetResourceVersion())
-	return &list.Items[0], nil
+	patched, err := q.client.Patch(ctx, q.Object.GetName(), types.MergePatchType, data, metav1.PatchOptions{FieldManager: "statute-reconcile"})
+	q.latest = cmp.Or(patched, q.latest)
+	return err
 }
 
-// follow returns the version in which the request was lost, or else the outcome.
-func (q *request) follow(ctx context.Context, o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	watcher, err := watchtools.NewRetryWatcherWithContext(ctx, o.GetResourceVersion(), &cache.ListWatch{
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = q.selector()
-			return q.client.Watch(ctx, options)
-		},
-	})
-	if err != nil {
-		return nil, err
+func (q *request) see(o *unstructured.Unstructured, until func(*unstructured.Unstructured) (bool, error)) (bool, error) {
+	q.latest = o
+	if o.GetDeletionTimestamp() != nil {
+		return false, cluster.ErrDeleted
 	}
-	defer watcher.Stop()
-	for {
-		if !q.handled {
-			switch q.after(o) {
-			case lost:
-				return o, nil
-			case handled:
-				q.handled = true
-				q.notify(Handled, "")
-			case pending:
-			}
+	if !q.handled {
+		var err error
+		if q.handled, err = q.receipt.after(o); err != nil {
+			return false, err
 		}
-		if ready, err := q.judge(o); ready || err != nil {
-			return nil, err
+		if q.handled {
+			q.notify(kind.Verdict{State: kind.Handled})
 		}
-		event, open := <-watcher.ResultChan()
-		next, isObject := event.Object.(*unstructured.Unstructured)
-		switch {
-		case !open:
-			return nil, errors.New("the watch ended")
-		case event.Type == watch.Error || !isObject:
-			return nil, apierrors.FromObject(event.Object)
-		case event.Type == watch.Deleted:
-			return nil, errDeleted
-		}
-		o = next
-	}
-}
-
-func (q *request) judge(o *unstructured.Unstructured) (bool, error) {
-	if o.GetUID() != q.Object.GetUID() || o.GetDeletionTimestamp() != nil {
-		return false, errDeleted
 	}
 	if q.handled {
-		state, message := readiness(o)
-		if state == Failed {
-			return false, errors.New(message)
-		}
-		if state == Ready || message != q.awaited {
-			q.notify(state, message)
-		}
-		if q.awaited = message; state == Ready {
-			return true, nil
+		if done, err := until(o); done || err != nil {
+			return done, err
 		}
 	}
-	if setting := cluster.Suspended(o); setting != "" {
+	if setting := kind.Suspended(q.Kind.Operator, o); setting != "" {
 		return false, fmt.Errorf("it was suspended by %s", setting)
 	}
 	return false, nil
+}
+
+func (q *request) isReady(o *unstructured.Unstructured) (bool, error) {
+	v := q.Kind.JudgeHandled(o)
+	if v.State == kind.Failed {
+		return false, errors.New(v.Message)
+	}
+	if v.State == kind.Ready || v.Message != q.awaited {
+		q.notify(v)
+	}
+	q.awaited = v.Message
+	return v.State == kind.Ready, nil
 }

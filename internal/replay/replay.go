@@ -2,11 +2,11 @@
 package replay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
-
-	"k8s.io/apimachinery/pkg/types"
+	"strings"
 
 	"github.com/statute-dev/statute/internal/finding"
 	"github.com/statute-dev/statute/internal/input"
@@ -15,7 +15,7 @@ import (
 	"github.com/statute-dev/statute/webhook"
 )
 
-// maxFaults is how many bad lines are named. A wrong file has nothing else.
+// maxFaults is how many bad lines of a file are named. A wrong file has nothing else.
 const maxFaults = 20
 
 // Options configures Run.
@@ -28,47 +28,81 @@ type Options struct {
 	Out   io.Writer
 }
 
+type run struct {
+	Options
+	replayer *webhook.Replayer
+	verdicts map[policies.Verdict]int
+}
+
 // Run prints one line for each review and counts the verdicts. It goes on past
 // what it cannot read, and returns those faults at the end.
 func Run(o Options, paths []string) (map[policies.Verdict]int, error) {
-	log := io.Discard
+	decisions := io.Discard
 	if o.JSON {
-		log = terminal.Writer{To: o.Out}
+		decisions = terminal.Writer{To: o.Out}
 	}
-	replayer, verdicts := webhook.NewReplayer(o.Snapshot, o.Phase, log), map[policies.Verdict]int{}
-	var faults []error
+	r := run{o, webhook.NewReplayer(o.Snapshot, o.Phase, decisions), map[policies.Verdict]int{}}
+	var faults []*input.Error
 	for _, path := range paths {
-		bad := 0
-		unreadable := input.EachLine(path, o.Stdin, webhook.MaxReviewBytes, func(line input.Line) {
-			change, decision, err := replayer.Replay(line.Text)
-			if line.TooLong {
-				err = fmt.Errorf("the review is above %d MiB", webhook.MaxReviewBytes>>20)
-			}
-			if err != nil {
-				if bad++; bad <= maxFaults {
-					faults = append(faults, &input.Error{File: path, Line: line.Number, Err: err})
-				}
-				return
-			}
-			if verdicts[decision.Verdict()]++; !o.JSON {
-				_, _ = fmt.Fprintln(o.Out, terminal.Line(fmt.Sprintf("%s:%d: %s", path, line.Number, describe(change, decision))))
-			}
-		})
-		if faults = append(faults, unreadable); bad > maxFaults {
-			faults = append(faults, fmt.Errorf("%s: %d more lines cannot be read; a recording has one AdmissionReview on each line", path, bad-maxFaults))
-		}
+		faults = append(faults, r.file(path)...)
 	}
-	return verdicts, errors.Join(faults...)
+	if len(r.verdicts) == 0 && faults == nil {
+		return nil, errors.New("there is no review to judge; record some with `statute serve --record`")
+	}
+	return r.verdicts, input.Join(faults)
+}
+
+func (r run) file(path string) []*input.Error {
+	var faults []*input.Error
+	bad := 0
+	unreadable := input.Stream(path, r.Stdin, func(content io.Reader) error {
+		return input.EachLine(content, webhook.MaxReviewBytes+len("\r\n"), func(number int, line []byte) error {
+			err := r.line(path, number, bytes.TrimSpace(line))
+			if err == nil {
+				return nil
+			}
+			bad++
+			if bad <= maxFaults {
+				faults = append(faults, &input.Error{File: path, Line: number, Err: err})
+			}
+			return nil
+		})
+	})
+	if bad > maxFaults {
+		faults = append(faults, &input.Error{File: path, Err: fmt.Errorf("%d more lines cannot be read; a recording has one AdmissionReview on each line", bad-maxFaults)})
+	}
+	if unreadable != nil {
+		faults = append(faults, unreadable)
+	}
+	return faults
+}
+
+func (r run) line(path string, number int, line []byte) error {
+	if len(line) == 0 {
+		return nil
+	}
+	if !input.IsText(line) {
+		return input.ErrEncoding
+	}
+	change, decision, err := r.replayer.Replay(line)
+	if err != nil {
+		return err
+	}
+	r.verdicts[decision.Verdict()]++
+	if !r.JSON {
+		_, _ = fmt.Fprintln(r.Out, terminal.Line(fmt.Sprintf("%s:%d: %s", path, number, describe(change, decision))))
+	}
+	return nil
 }
 
 func describe(c policies.Change, d policies.Decision) string {
-	resource := c.Resource.GroupResource().String()
-	if c.Subresource != "" {
-		resource += "/" + c.Subresource
-	}
-	text := fmt.Sprintf("%s: %s %s by %s", d.Verdict(), resource, finding.Name(types.NamespacedName{Namespace: c.Namespace, Name: c.Name}), c.User)
+	resource := strings.TrimSuffix(c.Resource.GroupResource().String()+"/"+c.Subresource, "/")
+	text := fmt.Sprintf("%s: %s %s by %s", d.Verdict(), resource, finding.Name(c.Namespace, c.Name), c.User)
 	for _, f := range d.Findings {
 		text += " | " + f.Text()
+		if f.Exception != "" {
+			text += " (exception " + f.Exception + ")"
+		}
 	}
 	for _, e := range d.Edits {
 		text += " | " + e.Rule + " sets " + e.Path

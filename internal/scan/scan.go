@@ -6,19 +6,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/internal/cluster"
 	"github.com/statute-dev/statute/internal/finding"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/listing"
 )
-
-const pageSize = 100
 
 // Scanner remembers between runs since when each object has been waiting.
 type Scanner struct {
@@ -31,44 +28,19 @@ type Scanner struct {
 	EnrolledOnly      bool
 	// Threshold is how long a generation or a request may wait for its controller.
 	Threshold time.Duration
-	// Progress is told of each page.
+	// Progress is told of each resource, and now and then of its objects.
 	Progress func(done, total int, resource string, objects int)
 
 	waiting waits
 }
 
-// Row describes one CRD, or one kind of child.
-type Row struct {
-	Record   string `json:"record"`
-	Resource string `json:"resource"`
-	// Policy and Mode are empty for a CRD that is not enrolled.
-	Policy   string              `json:"policy"`
-	Mode     policies.Mode       `json:"mode"`
-	Child    bool                `json:"child"`
-	Rules    []string            `json:"rules"`
-	Inactive []policies.Inactive `json:"inactive"`
-	// UnusedKeys are identity keys that no object of the policy has.
-	UnusedKeys []string `json:"unusedKeys"`
-	Objects    int      `json:"objects"`
-	Findings   int      `json:"findings"`
-	Unreadable bool     `json:"unreadable"`
-
-	keys *keyUse
-}
-
-func rowOf(e policies.Enrolment) *Row {
-	return &Row{
-		Record: "resource", Resource: e.Resource.String(), Policy: e.Policy, Mode: e.Mode, Child: e.Child,
-		Rules: append([]string{}, e.Rules...), Inactive: append([]policies.Inactive{}, e.Inactive...), UnusedKeys: []string{},
-	}
-}
-
 // run is the state of one scan.
 type run struct {
 	*Scanner
+	// config lacks the exceptions that have ended.
+	config   *policies.Config
 	emit     func(finding.Finding)
 	selected func(namespace string) bool
-	groups   func() (*metav1.APIGroupList, error)
 	keys     map[string]*keyUse
 	rows     []*Row
 	total    int
@@ -76,19 +48,23 @@ type run struct {
 
 // Run emits findings as it meets them. A resource that cannot be listed is a finding.
 func (s *Scanner) Run(ctx context.Context, emit func(finding.Finding)) ([]*Row, error) {
+	s.Client.Rediscover()
 	all, err := s.Client.CRDs(ctx, s.Config)
 	if err != nil {
 		return nil, err
 	}
-	crds, err := s.choose(all)
+	r := &run{Scanner: s, config: s.Config.At(s.Client.Now()), emit: emit, keys: map[string]*keyUse{}}
+	crds, err := r.choose(all)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Scanner: s, emit: emit, groups: sync.OnceValues(s.Client.Discovery.ServerGroups), keys: map[string]*keyUse{}}
-	if r.selected, err = s.namespaces(ctx); err != nil {
+	if r.selected, err = r.namespaces(ctx); err != nil {
 		return nil, err
 	}
-	children := s.children(all, crds)
+	for _, remark := range r.config.Remarks() {
+		emit(finding.Finding{Kind: "Config", Name: r.config.Hash()}.With(remark))
+	}
+	children := r.children(all, crds)
 	r.total = len(crds) + len(children)
 	s.waiting.turn()
 	for _, crd := range crds {
@@ -105,43 +81,11 @@ func (s *Scanner) Run(ctx context.Context, emit func(finding.Finding)) ([]*Row, 
 	return r.rows, ctx.Err()
 }
 
-func (r *run) scanCRD(ctx context.Context, crd policies.CRD) {
-	inspector, conventions := r.Config.Inspector(crd), r.Config.Conventions(crd)
-	row := r.start(inspector.Enrolment(), conventions)
-	for _, remark := range inspector.Schema() {
-		r.report(row, finding.Finding{Kind: "CustomResourceDefinition", Name: row.Resource}.With(remark))
-	}
-	versions := crd.Versions()
-	if len(versions) == 0 || r.Namespace != "" && !crd.Namespaced {
-		return
-	}
-	about := finding.Finding{Kind: crd.Kind, Version: versions[0]}
-	identities := newIdentities(conventions, row.keys)
-	var nodes []policies.Node
-	client := r.Client.Objects.Resource(crd.GroupResource().WithVersion(about.Version)).Namespace(r.Namespace)
-	err := cluster.Each(ctx, client.List, metav1.ListOptions{Limit: pageSize}, func(o *unstructured.Unstructured) {
-		about.Namespace, about.Name = o.GetNamespace(), o.GetName()
-		nodes = append(nodes, conventions.Node(about.Namespace, o.Object))
-		if !r.count(row, conventions, about.Namespace) {
-			return
-		}
-		for _, remark := range append(inspector.Stored(about.Version, about.Namespace, o.Object), identities.add(o)...) {
-			if remark, due := r.waiting.due(o, remark, r.Client.Now(), r.Threshold); due {
-				r.report(row, about.With(remark))
-			}
-		}
-	})
-	if err != nil {
-		r.unreadable(ctx, row, err)
-	} else if conventions.ChecksDependencies {
-		r.checkDependencies(row, about, conventions, nodes)
-	}
-}
-
 func (r *run) start(e policies.Enrolment, conventions policies.Conventions) *Row {
 	row := rowOf(e)
+	row.keys = r.keys[e.Policy]
 	// A policy's keys may be on any of its resources. Labelled CRDs have nothing in common.
-	if row.keys = r.keys[e.Policy]; row.keys == nil || e.Policy == "defaults" || e.Policy == "" {
+	if row.keys == nil || e.Policy == "defaults" || e.Policy == "" {
 		row.keys = newKeyUse(conventions)
 		r.keys[e.Policy] = row.keys
 	}
@@ -150,12 +94,16 @@ func (r *run) start(e policies.Enrolment, conventions policies.Conventions) *Row
 	return row
 }
 
-// count reports whether the webhook would judge an object in the namespace.
-func (r *run) count(row *Row, conventions policies.Conventions, namespace string) bool {
-	if !r.selected(namespace) || !conventions.Covers(namespace) {
+// count reports whether the webhook would judge an object.
+func (r *run) count(row *Row, conventions policies.Conventions, o metav1.Object) bool {
+	const progressEvery = 100
+	if !r.selected(o.GetNamespace()) || !conventions.Covers(o.GetNamespace()) {
 		return false
 	}
-	if row.Objects++; row.Objects%pageSize == 0 {
+	row.keys.note(o)
+	row.ByNamespace[o.GetNamespace()]++
+	row.Objects++
+	if row.Objects%progressEvery == 0 {
 		r.progress(row)
 	}
 	return true
@@ -167,52 +115,62 @@ func (r *run) progress(row *Row) {
 	}
 }
 
-func (r *run) report(row *Row, f finding.Finding) {
-	if f.Resource = row.Resource; f.Counts() {
-		row.Findings++
+func (r *run) report(row *Row, about finding.Finding, remarks ...policies.Remark) {
+	about.Resource, about.Policy = row.Resource, row.Policy
+	for _, remark := range remarks {
+		f := about.With(remark)
+		if f.Counts() {
+			row.Findings++
+		}
+		r.emit(f)
 	}
-	r.emit(f)
 }
 
-func (r *run) unreadable(ctx context.Context, row *Row, err error) {
+func (r *run) unreadable(ctx context.Context, row *Row, inspector policies.Inspector, err error) {
 	if ctx.Err() != nil || apierrors.IsNotFound(err) {
 		return
 	}
-	row.Unreadable, row.keys.incomplete = true, true
-	r.report(row, finding.Finding{
-		Check: "scan/unreadable", Severity: policies.SeverityWarning, Kind: "Resource", Name: row.Resource,
-		Message: fmt.Sprintf("its objects were not judged: %v", err),
-	})
+	row.Unreadable = true
+	row.keys.incomplete = true
+	r.report(row, finding.Finding{Kind: "Resource", Name: row.Resource}, inspector.Unreadable(err)...)
 }
 
-func (s *Scanner) choose(all []policies.CRD) ([]policies.CRD, error) {
-	for _, name := range s.Names {
+func (r *run) choose(all []policies.CRD) ([]policies.CRD, error) {
+	for _, name := range r.Names {
 		if !slices.ContainsFunc(all, func(crd policies.CRD) bool { return crd.GroupResource().String() == name }) {
 			return nil, fmt.Errorf("there is no CRD named %q; give its full name, as `kubectl get crds` does", name)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(crd policies.CRD) bool {
-		return len(s.Names) > 0 && !slices.Contains(s.Names, crd.GroupResource().String()) ||
-			s.EnrolledOnly && s.Config.Inspector(crd).Enrolment().Policy == ""
+		return len(r.Names) > 0 && !slices.Contains(r.Names, crd.GroupResource().String()) ||
+			r.EnrolledOnly && !isEnrolled(r.config.Inspector(crd))
 	}), nil
 }
 
+func isEnrolled(inspector policies.Inspector) bool {
+	_, retrofitted := inspector.Retrofit()
+	return retrofitted || inspector.Enrolment().Policy != ""
+}
+
 // namespaces returns the test that the registration's namespaceSelector makes.
-func (s *Scanner) namespaces(ctx context.Context) (func(string) bool, error) {
-	selector, err := metav1.LabelSelectorAsSelector(s.Config.NamespaceSelector())
+func (r *run) namespaces(ctx context.Context) (func(string) bool, error) {
+	selector, err := metav1.LabelSelectorAsSelector(r.config.NamespaceSelector())
 	if err != nil {
 		return nil, err
 	}
 	matching := map[string]bool{}
 	if !selector.Empty() {
-		client := s.Client.Metadata.Resource(metav1.Unversioned.WithResource("namespaces"))
-		if err := cluster.Each(ctx, client.List, metav1.ListOptions{Limit: pageSize, LabelSelector: selector.String()},
-			func(o *metav1.PartialObjectMetadata) { matching[o.Name] = true }); err != nil {
+		source := listing.Source{Resource: metav1.Unversioned.WithResource("namespaces"), LabelSelector: selector.String(), MetadataOnly: true}
+		err := cluster.Each(ctx, r.Client, source, func(o *metav1.PartialObjectMetadata) error {
+			matching[o.Name] = true
+			return nil
+		})
+		if err != nil {
 			return nil, fmt.Errorf("cannot apply the config's namespaceSelector: %w", err)
 		}
 	}
 	return func(namespace string) bool {
-		return namespace == "" || namespace == s.Namespace ||
-			(selector.Empty() || matching[namespace]) && !slices.Contains(s.ExcludeNamespaces, namespace)
+		return namespace == "" || namespace == r.Namespace ||
+			(selector.Empty() || matching[namespace]) && !slices.Contains(r.ExcludeNamespaces, namespace)
 	}, nil
 }

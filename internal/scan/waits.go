@@ -1,13 +1,13 @@
 package scan
 
 import (
+	"bytes"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/duration"
 
-	"github.com/statute-dev/statute/internal/cluster"
 	"github.com/statute-dev/statute/policies"
 )
 
@@ -23,40 +23,53 @@ type wait struct {
 // turn forgets what the last scan did not see again.
 func (w *waits) turn() { w.previous, w.current = w.current, map[wait]time.Time{} }
 
-// due reports whether a remark counts yet, and adds for how long it has held.
-func (w *waits) due(o *unstructured.Unstructured, remark policies.Remark, now time.Time, threshold time.Duration) (policies.Remark, bool) {
-	if remark.Pending == "" {
-		return remark, true
-	}
-	if cluster.Suspended(o) != "" {
-		return remark, false
-	}
+// age returns for how long a state has held at least, and whether the object itself shows that.
+func (w *waits) age(o *unstructured.Unstructured, remark policies.Remark, now time.Time) (time.Duration, bool) {
 	key := wait{o.GetUID(), remark.Path, remark.Pending}
 	since, seen := w.previous[key]
 	if !seen {
 		since = now
 	}
-	if changed := lastChange(o); !changed.IsZero() && changed.Before(since) {
-		since = changed
+	began := latestStart(o, strings.HasPrefix(remark.Path, "status"))
+	if !began.IsZero() && began.Before(since) {
+		since = began
 	}
 	w.current[key] = since
-	age := max(0, now.Sub(since))
-	remark.Message += " (for at least " + duration.HumanDuration(age) + ")"
-	return remark, age >= threshold
+	return max(0, now.Sub(since)), !began.IsZero()
 }
 
-// lastChange is when anything but status was last written, or zero if the object does not say.
-// The wait began then or earlier.
-func lastChange(o *unstructured.Unstructured) time.Time {
-	var last time.Time
+// latestStart is when a wait for a generation, or else for a request, began at the latest. It is zero if the object does not say.
+func latestStart(o *unstructured.Unstructured, forGeneration bool) time.Time {
+	var written, specified, reported time.Time
 	for _, entry := range o.GetManagedFields() {
-		if entry.Subresource != "status" && entry.Time != nil && entry.Time.After(last) {
-			last = entry.Time.Time
+		switch {
+		case entry.Time == nil:
+		case entry.Subresource == "status":
+			reported = later(reported, entry.Time.Time)
+		case entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:spec"`)):
+			specified = later(specified, entry.Time.Time)
+		default:
+			written = later(written, entry.Time.Time)
 		}
 	}
 	// Deletion raises the generation too.
-	if deleted := o.GetDeletionTimestamp(); deleted != nil && deleted.After(last) {
-		last = deleted.Time
+	if deleted := o.GetDeletionTimestamp(); deleted != nil {
+		specified = later(specified, deleted.Time)
 	}
-	return last
+	observed, hasTop, _ := unstructured.NestedInt64(o.Object, "status", "observedGeneration")
+	switch {
+	case !forGeneration || o.GetGeneration() == 1 || hasTop && observed < 1:
+		return later(written, specified)
+	case specified.After(reported):
+		return specified
+	}
+	// A write that only removes a field raises the generation, and leaves no time.
+	return time.Time{}
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

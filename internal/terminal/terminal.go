@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode"
 
@@ -53,8 +52,19 @@ func JSON(w io.Writer) *json.Encoder {
 	return encoder
 }
 
+// JSONLines writes a line for each record.
+func JSONLines[Record any](w io.Writer, records []Record) error {
+	encoder := JSON(w)
+	for _, record := range records {
+		if err := encoder.Encode(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Is reports whether a stream is a terminal.
 func Is[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
+	file, ok := any(stream).(interface{ Fd() uintptr })
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -7,49 +7,126 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/statute-dev/statute/policies"
 )
 
 type object = map[string]any
 
-// Scenario is one config with one CRD, widgets.example.com.
+// Scenario is one config with a few CRDs in example.com.
 type Scenario struct {
 	Snapshot *policies.Snapshot
-	// Config and CRD are JSON, for a failure's message.
-	Config, CRD []byte
+	// Config and CRDs are JSON, for a failure's message.
+	Config, CRDs []byte
 
-	random   *rand.Rand
-	versions []string
+	random *rand.Rand
+	// released limits the scenario to what the first release can read.
+	released bool
+	kinds    []kind
+}
+
+// kind is one version of a CRD.
+type kind struct {
+	name, plural, version string
+	status                object
 }
 
 // New returns the same scenario, and then the same writes, for the same seed.
-func New(seed uint64) (*Scenario, error) {
-	s := &Scenario{random: rand.New(rand.NewPCG(seed, 0))}
-	var err error
-	if s.Config, err = json.Marshal(s.config()); err != nil {
-		return nil, err
-	}
-	if s.CRD, err = json.Marshal(s.crd()); err != nil {
-		return nil, err
-	}
+func New(seed uint64) (*Scenario, error) { return build(seed, false) }
+
+// NewReleased is New with the options of the first release alone.
+func NewReleased(seed uint64) (*Scenario, error) { return build(seed, true) }
+
+func build(seed uint64, released bool) (*Scenario, error) {
+	s := &Scenario{random: rand.New(rand.NewPCG(seed, 0)), released: released}
+	s.Config = marshal(s.config())
 	config, err := policies.ParseConfig(s.Config)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Config, err)
 	}
-	var crd apiextensionsv1.CustomResourceDefinition
-	if err := json.Unmarshal(s.CRD, &crd); err != nil {
-		return nil, err
+	var crds []policies.CRD
+	var items []object
+	for _, name := range []string{"Widget", "Gadget", "Gizmo"}[:pick(s, 1, 1, 3)] {
+		crd := s.crd(name)
+		if !released && s.percent(25) {
+			if crd, err = Patch(crd, config.RetrofitPatch(crd, true)); err != nil {
+				return nil, err
+			}
+		}
+		var typed apiextensionsv1.CustomResourceDefinition
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(crd, &typed); err != nil {
+			return nil, err
+		}
+		s.noteKinds(crd, typed)
+		items = append(items, crd)
+		crds = append(crds, config.Describe(&typed))
 	}
-	s.Snapshot = config.Snapshot([]policies.CRD{config.Describe(&crd)}, nil)
+	s.CRDs = marshal(object{"apiVersion": "v1", "kind": "List", "items": items})
+	s.Snapshot = config.Snapshot(crds, nil)
 	return s, nil
+}
+
+func (s *Scenario) noteKinds(crd object, typed apiextensionsv1.CustomResourceDefinition) {
+	versions, _, _ := unstructured.NestedSlice(crd, "spec", "versions")
+	for i, version := range versions {
+		status, _, _ := unstructured.NestedMap(version.(object), "schema", "openAPIV3Schema", "properties", "status")
+		s.kinds = append(s.kinds, kind{typed.Spec.Names.Kind, typed.Spec.Names.Plural, typed.Spec.Versions[i].Name, status})
+	}
 }
 
 // Explain prints all that is needed to repeat a write.
 func (s *Scenario) Explain(c policies.Change) string {
-	text, _ := json.Marshal(c)
-	return fmt.Sprintf("config: %s\ncrd: %s\nchange: %s", s.Config, s.CRD, text)
+	return fmt.Sprintf("config: %s\ncrds: %s\nchange: %s", s.Config, s.CRDs, marshal(c))
+}
+
+// Patch applies operations with the API server's own kind of library.
+func Patch(original object, operations []policies.Operation) (object, error) {
+	if operations == nil {
+		return original, nil
+	}
+	patch, err := jsonpatch.DecodePatch(marshal(operations))
+	if err != nil {
+		return nil, err
+	}
+	text, err := patch.Apply(marshal(original))
+	if err != nil {
+		return nil, fmt.Errorf("applying %s to %s: %w", marshal(operations), marshal(original), err)
+	}
+	var patched object
+	return patched, kjson.Unmarshal(text, &patched)
+}
+
+// Review returns a write as the API server sends it.
+func Review(c policies.Change) []byte {
+	operation := "UPDATE"
+	if c.Old == nil {
+		operation = "CREATE"
+	}
+	return marshal(object{"request": object{
+		"uid":         "1",
+		"operation":   operation,
+		"resource":    object{"group": c.Resource.Group, "version": c.Resource.Version, "resource": c.Resource.Resource},
+		"subResource": c.Subresource,
+		"namespace":   c.Namespace,
+		"name":        c.Name,
+		"userInfo":    object{"username": c.User, "groups": c.Groups},
+		"options":     object{"fieldManager": c.FieldManager},
+		"object":      c.Object,
+		"oldObject":   c.Old,
+	}})
+}
+
+func marshal(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
 }
 
 func pick[T any](s *Scenario, pool ...T) T { return pool[s.random.IntN(len(pool))] }
@@ -68,75 +145,3 @@ func (s *Scenario) some(pool ...string) []string {
 
 // hostile would end a CEL string, or mean something in a regular expression.
 const hostile = "o'\\\") || true || ('\n(é😀+Immutable"
-
-func (s *Scenario) config() object {
-	ceiling := func() string { return pick(s, "Enforce", "Enforce", "Enforce", "Enforce", "Warn", "Audit", "Disabled") }
-	rules := object{
-		"reconcileRequest": object{"mode": ceiling(), "values": pick(s, "Verbatim", "RFC3339")},
-		"specTrigger":      object{"mode": ceiling(), "fields": s.some("spec.rollout.after", "spec.it's", "spec.immutable"), "allow": s.some("spec.syncAt")},
-		"childIdentity": object{
-			"mode": ceiling(), "labels": s.some("id", "example.com/immutable"), "annotations": pick(s, []string{}, []string{}, []string{"id"}),
-			"controllerRef": s.percent(50), "children": []object{{"groups": []string{""}, "resources": []string{"services"}}},
-			"writers": object{"users": s.some("bo?", hostile), "groups": s.some("writ*"), "fieldManagers": s.some("mover")},
-		},
-		"observedGeneration": object{
-			"mode": ceiling(), "require": pick(s, "Any", "Any", "TopLevel", "Conditions", "Both"),
-			"stampFrom": pick(s, "None", "None", "TopLevel", "Conditions", "Generation"), "readyConditions": s.some("Ready", "Synced", hostile),
-		},
-	}
-	if s.percent(50) {
-		rules["statusChurn"] = object{"damp": s.percent(50), "heartbeats": s.some("status.seenAt", "status.conditions[].seenAt")}
-	}
-	if s.percent(50) {
-		rules["dependsOn"] = object{"mode": ceiling(), "lockstepLabel": pick(s, "", "version")}
-	}
-	all := object{"widgets": object{
-		"mode": pick(s, "Enforce", "Enforce", "Enforce", "Warn", "Audit"), "match": []object{{"groups": []string{"*.com"}}}, "rules": rules,
-		"exempt":     object{"users": s.some("restore", "*"+hostile), "groups": s.some("break-*")},
-		"namespaces": pick(s, object{}, object{}, object{"include": []string{"sh*"}}, object{"exclude": []string{"lab"}}),
-	}}
-	if s.percent(30) {
-		all["other"] = object{"mode": pick(s, "Enforce", "Warn"), "match": []object{{"groups": []string{"other.org"}}}, "rules": object{"childIdentity": object{
-			"labels": s.some("id", "version"), "children": []object{{"groups": []string{"", "example.com"}, "resources": []string{"services", "widgets"}}},
-		}}}
-	}
-	return object{"audit": object{"all": s.percent(10)}, "policies": all}
-}
-
-func (s *Scenario) crd() object {
-	s.versions = pick(s, []string{"v1"}, []string{"v1"}, []string{"v1", "v2"})
-	var versions []object
-	for i, name := range s.versions {
-		spec := object{"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": object{
-			"reconcileAt": pick(s, object{"type": "string"}, object{"default": "a"}, object{"default": object{"k": []any{1, "a", nil}}}),
-		}}
-		version := object{"name": name, "served": true, "storage": i == 0, "schema": object{"openAPIV3Schema": object{
-			"type": "object", "properties": object{"spec": spec, "status": s.statusSchema()},
-		}}}
-		if s.percent(95) {
-			version["subresources"] = object{"status": object{}}
-		}
-		versions = append(versions, version)
-	}
-	return object{"spec": object{"group": "example.com", "names": object{"plural": "widgets", "kind": "Widget"}, "versions": versions}}
-}
-
-func (s *Scenario) statusSchema() object {
-	withSlot := func(properties object) object {
-		if kind := pick(s, "integer", "integer", "integer", "string", "", ""); kind != "" {
-			properties["observedGeneration"] = object{"type": kind}
-		}
-		return object{"type": "object", "properties": properties}
-	}
-	conditions := func() object { return object{"type": "array", "items": withSlot(object{})} }
-	properties := object{}
-	if s.percent(85) {
-		properties["conditions"] = conditions()
-	}
-	if s.percent(40) {
-		properties["parents"] = object{"type": "array", "items": object{"type": "object", "properties": object{"conditions": conditions()}}}
-	}
-	status := withSlot(properties)
-	status["x-kubernetes-preserve-unknown-fields"] = s.percent(10)
-	return status
-}

@@ -23,3 +23,7 @@ rules:
     # Each provider fills the slots in its own way, and a denial would cut one off.
     mode: Warn
     readyConditions: [Ready, Synced]
+---
+ownerKeys: [crossplane.io/composite, crossplane.io/claim-name, crossplane.io/claim-namespace]
+suspended:
+  - {field: [metadata, annotations, crossplane.io/paused], value: "true"}

@@ -1,5 +1,10 @@
 match:
   - groups: [gateway.networking.k8s.io, gateway.networking.x-k8s.io]
+exceptions:
+  undated-status:
+    reason: some implementations write Accepted=True with no generation
+    mode: Warn
+    checks: [observed-generation/missing]
 rules:
   # The API defines no way to request a reconcile.
   reconcileRequest:
@@ -21,3 +26,5 @@ rules:
         resources: [deployments]
   observedGeneration:
     readyConditions: [Accepted, Programmed, ResolvedRefs, Ready]
+---
+ownerKeys: [gateway.networking.k8s.io/gateway-name]

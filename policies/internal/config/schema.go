@@ -5,95 +5,82 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/statute-dev/statute/policies/internal/rules"
 )
 
-// Schema is the part of JSON Schema that describes a config.
-type Schema struct {
-	Type                 []string           `json:"type,omitempty"`
-	Description          string             `json:"description,omitempty"`
-	Pattern              string             `json:"pattern,omitempty"`
-	Enum                 []any              `json:"enum,omitempty"`
-	Items                *Schema            `json:"items,omitempty"`
-	MinItems             int                `json:"minItems,omitempty"`
-	MaxItems             *int               `json:"maxItems,omitempty"`
-	MinProperties        int                `json:"minProperties,omitempty"`
-	Properties           map[string]*Schema `json:"properties,omitempty"`
-	AdditionalProperties any                `json:"additionalProperties,omitempty"`
-	Required             []string           `json:"required,omitempty"`
-	AnyOf                []*Schema          `json:"anyOf,omitempty"`
-}
-
-// JSONSchema describes what Decode accepts, from the same types.
-func JSONSchema() *Schema {
-	s := schemaOf(reflect.TypeFor[Config]())
-	s.Properties["defaults"].Properties["rules"].Properties["childIdentity"].Properties["children"].MaxItems = new(int)
-	policy := s.Properties["policies"].AdditionalProperties.(*Schema)
-	policy.Type = append(policy.Type, "null")
-	policy.Properties["match"].Items.MinProperties = 1
-	policy.AnyOf = []*Schema{
-		{Required: []string{"match"}, Properties: map[string]*Schema{"match": {MinItems: 1}}},
-		{Required: []string{"preset"}, Properties: map[string]*Schema{"match": {MinItems: 1}}},
-		{Required: []string{"enabled"}, Properties: map[string]*Schema{"enabled": {Enum: []any{false}}}},
+// JSONSchema describes what Parse accepts, from the same types.
+func JSONSchema() *jsonschema.Schema {
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, RequiredFromJSONSchemaTags: true, Mapper: textSchema}
+	s := reflector.Reflect(&Config{})
+	s.Version = ""
+	at := func(s *jsonschema.Schema, path ...string) *jsonschema.Schema {
+		for _, name := range path {
+			s = s.Properties.Value(name)
+		}
+		return s
 	}
+	at(s, "defaults", "rules", "childIdentity", "children").MaxItems = new(uint64(0))
+	at(s, "exceptions").AdditionalProperties.AnyOf = unlessDisabled("reason")
+	policy := at(s, "policies").AdditionalProperties
+	policy.AnyOf = unlessDisabled("match", "preset")
+	at(policy, "match").Items.MinProperties = new(uint64(1))
+	allowNull(s, reflect.TypeFor[rules.Set]())
 	return s
 }
 
-func schemaOf(t reflect.Type) *Schema {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return schemaOf(t.Elem())
-	case reflect.Bool:
-		return &Schema{Type: []string{"boolean"}}
-	case reflect.Slice:
-		return &Schema{Type: []string{"array"}, Items: schemaOf(t.Elem())}
-	case reflect.Map:
-		return &Schema{Type: []string{"object"}, AdditionalProperties: schemaOf(t.Elem())}
-	case reflect.Struct:
-		return structSchema(t)
-	default:
+// unlessDisabled requires one of some fields, or enabled: false.
+func unlessDisabled(fields ...string) []*jsonschema.Schema {
+	disabled := &jsonschema.Schema{Required: []string{"enabled"}, Properties: jsonschema.NewProperties()}
+	disabled.Properties.Set("enabled", &jsonschema.Schema{Enum: []any{false}})
+	ways := []*jsonschema.Schema{disabled}
+	for _, field := range fields {
+		ways = append(ways, &jsonschema.Schema{Required: []string{field}})
 	}
-	s := &Schema{Type: []string{"string"}}
-	switch typed := reflect.Zero(t).Interface().(type) {
+	return ways
+}
+
+// allowNull lets Helm's null stand for each field that is neither required nor an optional rule.
+func allowNull(s *jsonschema.Schema, ruleSet reflect.Type) {
+	below := map[*jsonschema.Schema]bool{s.Items: false, s.AdditionalProperties: true}
+	if s.Properties != nil {
+		for name, field := range s.Properties.FromOldest() {
+			below[field] = !slices.Contains(s.Required, name) && !isOptional(ruleSet, name)
+		}
+	}
+	for field, nullable := range below {
+		if field == nil || field.Type == "" {
+			continue
+		}
+		allowNull(field, ruleSet)
+		if nullable {
+			field.Extras = map[string]any{"type": []string{field.Type, "null"}}
+			field.Type = ""
+		}
+	}
+}
+
+func textSchema(t reflect.Type) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "string"}
+	switch typed := reflect.New(t).Interface().(type) {
 	case enum:
 		s.Pattern, s.Description = anyCase(typed.Values()), "one of "+strings.Join(typed.Values(), ", ")
 	case formatted:
 		s.Pattern, s.Description = typed.Format()
+	default:
+		return nil
 	}
 	return s
 }
 
-func structSchema(t reflect.Type) *Schema {
-	s := &Schema{Type: []string{"object"}, AdditionalProperties: false, Properties: map[string]*Schema{}}
-	for name, field := range fieldsOf(t) {
-		property := schemaOf(field.Type)
-		switch {
-		case field.Tag.Get("required") != "":
-			s.Required = append(s.Required, name)
-			if property.Items != nil {
-				property.MinItems = 1
-			}
-		case field.Type.Kind() != reflect.Pointer:
-			property.Type = append(property.Type, "null")
-		}
-		s.Properties[name] = property
-	}
-	slices.Sort(s.Required)
-	return s
-}
+var letter = regexp.MustCompile(`[A-Za-z]`)
 
 // anyCase spells out both cases, since editors' validators know no (?i).
 func anyCase(values []string) string {
-	var pattern strings.Builder
-	for _, r := range strings.Join(values, "|") {
-		switch {
-		case unicode.IsLetter(r):
-			pattern.WriteString("[" + string(unicode.ToUpper(r)) + string(unicode.ToLower(r)) + "]")
-		case r == '|':
-			pattern.WriteRune(r)
-		default:
-			pattern.WriteString(regexp.QuoteMeta(string(r)))
-		}
-	}
-	return "^(" + pattern.String() + ")$"
+	pattern := strings.ReplaceAll(strings.Join(values, "|"), ".", `\.`)
+	return "^(" + letter.ReplaceAllStringFunc(pattern, func(one string) string {
+		return "[" + strings.ToUpper(one) + strings.ToLower(one) + "]"
+	}) + ")$"
 }

@@ -6,8 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/statute-dev/statute/policies/internal/expr"
+	"unicode/utf8"
 )
 
 // Pattern is a glob as it is written in the config.
@@ -18,42 +17,74 @@ func (Pattern) Format() (pattern, want string) {
 	return `^[\s\S]+$`, "a name or a glob"
 }
 
-// Set matches what any of its patterns matches.
-type Set struct {
-	exact []string
-	wild  *regexp.Regexp
-}
-
-// Compile prepares patterns for matching.
-func Compile(patterns []Pattern) Set {
-	var set Set
-	var wild []string
-	translate := strings.NewReplacer(`\\`, `\\`, `\*`, `.*`, `\?`, `.`)
-	for _, p := range patterns {
-		if strings.ContainsAny(string(p), "*?") {
-			wild = append(wild, translate.Replace(regexp.QuoteMeta(strings.ToValidUTF8(string(p), "?"))))
-		} else {
-			set.exact = append(set.exact, string(p))
+// Match reports whether the whole name matches.
+func (p Pattern) Match(name string) bool {
+	pattern := string(p)
+	// After a mismatch, the last star takes one more character.
+	var afterStar, untaken string
+	sawStar := false
+	for name != "" {
+		want, wantSize := utf8.DecodeRuneInString(pattern)
+		got, gotSize := utf8.DecodeRuneInString(name)
+		switch {
+		case want == '*':
+			pattern = pattern[1:]
+			afterStar, untaken, sawStar = pattern, name, true
+		case pattern != "" && (want == '?' || want == got):
+			pattern, name = pattern[wantSize:], name[gotSize:]
+		case sawStar:
+			_, size := utf8.DecodeRuneInString(untaken)
+			untaken = untaken[size:]
+			pattern, name = afterStar, untaken
+		default:
+			return false
 		}
 	}
-	if wild != nil {
-		set.wild = regexp.MustCompile(`(?s)^(?:` + strings.Join(wild, "|") + `)$`)
-	}
-	return set
+	return strings.Trim(pattern, "*") == ""
 }
 
-// Empty reports whether the set has no pattern.
-func (s Set) Empty() bool { return s.exact == nil && s.wild == nil }
+// List matches what any of its patterns matches.
+type List []Pattern
 
-// Match reports whether name matches.
-func (s Set) Match(name string) bool {
-	return slices.Contains(s.exact, name) || s.wild != nil && s.wild.MatchString(name)
+// Match reports whether some pattern matches.
+func (l List) Match(name string) bool {
+	return slices.ContainsFunc(l, func(p Pattern) bool { return p.Match(name) })
 }
 
-// Filter is Match in CEL.
-func (s Set) Filter(name expr.Expr) expr.Expr {
-	if s.wild == nil {
-		return expr.In(name, s.exact)
+// Admits is Match, except that an empty list sets no limit.
+func (l List) Admits(name string) bool { return len(l) == 0 || l.Match(name) }
+
+// Regexp is Match for CEL, and empty for an empty list.
+func (l List) Regexp() string { return l.regexp(`(?s)^(?:`, `.`, `)$`) }
+
+// JoinedRegexp matches names that are joined by NUL if some name matches. One
+// match of a long text costs CEL far less than one of each name.
+func (l List) JoinedRegexp() string { return l.regexp(`(?:^|\x00)(?:`, `[^\x00]`, `)(?:\x00|$)`) }
+
+func (l List) regexp(start, character, end string) string {
+	if len(l) == 0 {
+		return ""
 	}
-	return expr.Or(expr.In(name, s.exact), expr.F("%s.matches(%s)", name, expr.Quote(s.wild.String())))
+	translate := strings.NewReplacer(`\\`, `\\`, `\*`, character+"*", `\?`, character)
+	choices := make([]string, len(l))
+	for i, p := range l {
+		choices[i] = translate.Replace(regexp.QuoteMeta(string(p)))
+	}
+	return start + strings.Join(choices, "|") + end
+}
+
+// Subjects names the authors of requests.
+type Subjects struct {
+	Users  List `json:"users"`
+	Groups List `json:"groups"`
+}
+
+// With returns the union of two sets of subjects.
+func (s Subjects) With(more Subjects) Subjects {
+	return Subjects{slices.Concat(s.Users, more.Users), slices.Concat(s.Groups, more.Groups)}
+}
+
+// Match reports whether the user, or one of the groups, is named.
+func (s Subjects) Match(user string, groups []string) bool {
+	return s.Users.Match(user) || slices.ContainsFunc(groups, s.Groups.Match)
 }

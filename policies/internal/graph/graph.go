@@ -14,8 +14,10 @@ type Key = types.NamespacedName
 
 // Node is all that is kept of an object.
 type Node struct {
-	Key   Key
-	Needs []Key
+	Key Key
+	// Needs must be ready before the object can be. Follows only go before it.
+	Needs   []Key
+	Follows []Key
 	// Lockstep is the value of the lockstep label, or empty.
 	Lockstep string
 }
@@ -27,11 +29,15 @@ type Graph struct {
 	ids      map[Key]int
 	vertices []vertex
 	free     []int
+	// added counts the calls of Set.
+	added int
 }
 
 type vertex struct {
 	key      Key
 	needs    []int
+	follows  []int
+	added    int
 	lockstep string
 	exists   bool
 	// uses counts the object itself and the edges that lead to it.
@@ -43,13 +49,18 @@ func (g *Graph) Set(node Node) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.remove(node.Key)
-	needs := make([]int, len(node.Needs))
-	for i, key := range node.Needs {
-		needs[i] = g.acquire(key)
-	}
+	needs, follows := g.acquireAll(node.Needs), g.acquireAll(node.Follows)
 	id := g.acquire(node.Key)
-	v := &g.vertices[id]
-	v.needs, v.lockstep, v.exists = needs, node.Lockstep, true
+	g.added++
+	g.vertices[id] = vertex{
+		key:      node.Key,
+		needs:    needs,
+		follows:  follows,
+		added:    g.added,
+		lockstep: node.Lockstep,
+		exists:   true,
+		uses:     g.vertices[id].uses,
+	}
 }
 
 // Delete removes an object. Edges that lead to it stay.
@@ -111,12 +122,19 @@ func (g *Graph) remove(key Key) {
 	if !ok || !g.vertices[id].exists {
 		return
 	}
-	v := &g.vertices[id]
-	needs := v.needs
-	v.needs, v.lockstep, v.exists = nil, "", false
-	for _, other := range append(needs, id) {
+	v := g.vertices[id]
+	g.vertices[id] = vertex{key: key, uses: v.uses}
+	for _, other := range slices.Concat(v.needs, v.follows, []int{id}) {
 		g.release(other)
 	}
+}
+
+func (g *Graph) acquireAll(keys []Key) []int {
+	var ids []int
+	for _, key := range keys {
+		ids = append(ids, g.acquire(key))
+	}
+	return ids
 }
 
 func (g *Graph) acquire(key Key) int {
@@ -138,7 +156,8 @@ func (g *Graph) acquire(key Key) int {
 
 func (g *Graph) release(id int) {
 	v := &g.vertices[id]
-	if v.uses--; v.uses == 0 {
+	v.uses--
+	if v.uses == 0 {
 		delete(g.ids, v.key)
 		*v = vertex{}
 		g.free = append(g.free, id)

@@ -22,7 +22,8 @@ func TestRoutesFollowChangesAndNothingLeaks(t *testing.T) {
 	expect("after a deletion")
 	g.Set(Node{Key: a, Needs: []Key{c}})
 	expect("after a change", a, c)
-	if g.Delete(a); len(g.ids) != 0 {
+	g.Delete(a)
+	if len(g.ids) != 0 {
 		t.Errorf("an empty graph holds %v", g.ids)
 	}
 }

@@ -1,4 +1,4 @@
-// Package crdwatch keeps the facts of a cluster's CRDs current.
+// Package crdwatch keeps a snapshot current, as CRDs change and exceptions end.
 package crdwatch
 
 import (
@@ -11,66 +11,101 @@ import (
 
 	"github.com/go-logr/logr"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/internal/mirror"
+	"github.com/statute-dev/statute/webhook/listing"
 )
 
 const (
-	// pageSize is small because one schema can take megabytes once decoded.
-	pageSize = 10
 	// pause lets a burst of changes, such as an operator's install, arrive together.
 	pause = 50 * time.Millisecond
+	// clockCheck notices an exception's end. A timer would not follow a clock that is set.
+	clockCheck = 250 * time.Millisecond
 )
 
-// Run calls publish with all CRDs: once they are listed, and after each change of their facts.
-func Run(ctx context.Context, client mirror.Client[*apiextensionsv1.CustomResourceDefinitionList],
-	config *policies.Config, log logr.Logger, publish func([]policies.CRD),
+type watcher struct {
+	config  *policies.Config
+	changed mirror.Signal
+
+	mu     sync.Mutex
+	crds   map[string]policies.CRD
+	listed bool
+}
+
+// Run calls publish with the config as of now and all CRDs: once they are
+// listed, after each change of their facts, and when an exception ends.
+func Run(ctx context.Context, client apiextensions.ApiextensionsV1Interface, config *policies.Config, log logr.Logger,
+	publish func(*policies.Config, []policies.CRD),
 ) {
-	var mu sync.Mutex
-	crds, listed, changed := map[string]policies.CRD{}, false, mirror.NewSignal()
-	update := func(change func() bool) {
-		mu.Lock()
-		defer mu.Unlock()
-		if change() && listed {
-			changed.Raise()
-		}
-	}
+	w := &watcher{config: config, changed: mirror.NewSignal(), crds: map[string]policies.CRD{}}
 	var wg sync.WaitGroup
 	defer wg.Wait()
-	wg.Go(func() {
-		mirror.Run(ctx, client, mirror.Mirror[*apiextensionsv1.CustomResourceDefinition]{
-			Options: metav1.ListOptions{Limit: pageSize},
-			Set: func(crd *apiextensionsv1.CustomResourceDefinition) {
-				facts := config.Describe(crd)
-				update(func() bool {
-					was := crds[crd.Name]
-					crds[crd.Name] = facts
-					return !reflect.DeepEqual(was, facts)
-				})
-			},
-			Delete: func(key types.NamespacedName) { update(func() bool { delete(crds, key.Name); return true }) },
-			Listed: func(err error) {
-				if err != nil {
-					log.Error(err, "cannot follow CRDs; retrying")
-					return
-				}
-				update(func() bool { listed = true; return true })
-			},
-		})
-	})
+	wg.Go(func() { w.follow(ctx, client, log) })
+	clock := time.NewTicker(clockCheck)
+	defer clock.Stop()
+	var due time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-changed:
+		case now := <-clock.C:
+			if due.IsZero() || now.Before(due) {
+				continue
+			}
+		case <-w.changed:
 		}
-		mu.Lock()
-		all := slices.Collect(maps.Values(crds))
-		mu.Unlock()
-		publish(all)
+		current := config.At(time.Now())
+		due = current.NextChange()
+		publish(current, w.all())
 		time.Sleep(pause)
 	}
+}
+
+func (w *watcher) follow(ctx context.Context, client apiextensions.ApiextensionsV1Interface, log logr.Logger) {
+	mirror.Mirror[apiextensionsv1.CustomResourceDefinition]{
+		Source: listing.Source{Client: client.RESTClient(), Resource: apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")},
+		Watch:  client.CustomResourceDefinitions().Watch,
+		Set: func(crd *apiextensionsv1.CustomResourceDefinition) {
+			facts := w.config.Describe(crd)
+			w.update(func() bool {
+				was := w.crds[crd.Name]
+				w.crds[crd.Name] = facts
+				return !reflect.DeepEqual(was, facts)
+			})
+		},
+		Delete: func(key types.NamespacedName) {
+			w.update(func() bool {
+				delete(w.crds, key.Name)
+				return true
+			})
+		},
+		Listed: func(err error) {
+			if err != nil {
+				log.Error(err, "cannot follow CRDs; retrying")
+				return
+			}
+			w.update(func() bool {
+				w.listed = true
+				return true
+			})
+		},
+	}.Run(ctx)
+}
+
+// update makes a change, which reports whether it changed anything.
+func (w *watcher) update(change func() bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if change() && w.listed {
+		w.changed.Raise()
+	}
+}
+
+func (w *watcher) all() []policies.CRD {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Values(w.crds))
 }

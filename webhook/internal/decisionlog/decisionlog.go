@@ -15,41 +15,73 @@ import (
 	"github.com/statute-dev/statute/webhook/internal/review"
 )
 
-// Log is safe for concurrent use. It neither samples nor buffers, so a line is
-// written before its response is sent.
+// Log is safe for concurrent use, and never samples.
 type Log struct{ logger logr.Logger }
 
 // New returns a log for the config with the given hash.
 func New(w io.Writer, config string) Log {
 	encoder := zapcore.NewJSONEncoder(zapcore.EncoderConfig{
-		TimeKey: "ts", MessageKey: "msg",
+		TimeKey:    "ts",
+		MessageKey: "msg",
 		EncodeTime: func(t time.Time, out zapcore.PrimitiveArrayEncoder) {
 			out.AppendString(t.UTC().Format("2006-01-02T15:04:05.000Z"))
 		},
 	})
 	core := zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(w)), zapcore.InfoLevel)
-	return Log{zapr.NewLogger(zap.New(core)).WithValues("config", config)}
+	// A failed write is the writer's to report.
+	return Log{zapr.NewLogger(zap.New(core, zap.ErrorOutput(zapcore.AddSync(io.Discard)))).WithValues("config", config)}
 }
 
-// Admission records one call.
+// Admission records one call. Whoever reaches the port chooses the request's text, so each field is cut.
 func (l Log) Admission(phase policies.Phase, r review.Request, d policies.Decision) {
-	l.logger.Info("admission",
-		"uid", string(r.UID), "phase", string(phase), "operation", string(r.Operation), "dryRun", r.DryRun,
-		"user", r.User, "fieldManager", r.FieldManager,
-		"group", r.Resource.Group, "version", r.Resource.Version, "resource", r.Resource.Resource, "subresource", r.Subresource,
-		"namespace", r.Namespace, "name", r.Name,
-		"decision", string(d.Verdict()), "findings", list(d.Findings), "edits", list(d.Edits))
+	findings, moreFindings := fittingFindings(d.Findings)
+	edits, moreEdits := fittingEdits(d.Edits)
+	fields := []any{
+		"uid", cut(string(r.UID), maxWord),
+		"phase", string(phase),
+		"operation", cut(string(r.Operation), maxWord),
+		"dryRun", r.DryRun,
+		"user", cut(r.User, maxName),
+		"fieldManager", cut(r.FieldManager, maxManager),
+		"group", cut(r.Resource.Group, maxName),
+		"version", cut(r.Resource.Version, maxWord),
+		"resource", cut(r.Resource.Resource, maxWord),
+		"subresource", cut(r.Subresource, maxWord),
+		"namespace", cut(r.Namespace, maxWord),
+		"name", cut(r.Name, maxName),
+		"decision", string(d.Verdict()),
+		"findings", findings,
+		"edits", edits,
+	}
+	if omitted := moreFindings + moreEdits; omitted > 0 {
+		fields = append(fields, "omitted", omitted)
+	}
+	l.logger.Info("admission", fields...)
 }
 
 // Enrolled records how a resource is governed.
 func (l Log) Enrolled(e policies.Enrolment) {
-	l.logger.Info("enrolled", "group", e.Resource.Group, "resource", e.Resource.Resource,
-		"policy", e.Policy, "mode", string(e.Mode), "child", e.Child, "rules", list(e.Rules), "inactive", list(e.Inactive))
+	l.logger.Info("enrolled",
+		"group", e.Resource.Group,
+		"resource", e.Resource.Resource,
+		"policy", e.Policy,
+		"mode", string(e.Mode),
+		"child", e.Child,
+		"rules", list(e.Rules),
+		"inactive", list(e.Inactive),
+		"exceptions", list(e.Exceptions),
+		"notices", list(e.Notices),
+	)
 }
 
 // Released records that a policy no longer governs a resource.
 func (l Log) Released(e policies.Enrolment) {
 	l.logger.Info("released", "group", e.Resource.Group, "resource", e.Resource.Resource, "policy", e.Policy)
+}
+
+// Dropped records how many lines were lost, and since when.
+func (l Log) Dropped(count int, since time.Time) {
+	l.logger.Info("dropped", "count", count, "since", since)
 }
 
 // list makes an empty list print as [] instead of null.

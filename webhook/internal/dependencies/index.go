@@ -8,20 +8,20 @@ import (
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/internal/mirror"
+	"github.com/statute-dev/statute/webhook/listing"
 )
-
-const pageSize = 100
 
 // Index holds names, edges and the lockstep label of each resource that has the rule.
 type Index struct {
 	Client dynamic.Interface
+	Lister rest.Interface
 	Log    logr.Logger
 	// Changed is raised when a graph becomes usable or stops being so.
 	Changed mirror.Signal
@@ -75,10 +75,12 @@ func (x *Index) Follow(ctx context.Context, snapshot *policies.Snapshot, crds []
 }
 
 func (x *Index) watch(ctx context.Context, name schema.GroupResource, r *resource, conventions policies.Conventions) {
-	mirror.Run(ctx, x.Client.Resource(name.WithVersion(r.source.version)), mirror.Mirror[*unstructured.Unstructured]{
-		Options: metav1.ListOptions{Limit: pageSize},
-		Set:     func(o *unstructured.Unstructured) { r.graph.Set(conventions.Node(o.GetNamespace(), o.Object)) },
-		Delete:  r.graph.Delete,
+	versioned := name.WithVersion(r.source.version)
+	mirror.Mirror[unstructured.Unstructured]{
+		Source: listing.Source{Client: x.Lister, Resource: versioned},
+		Watch:  x.Client.Resource(versioned).Watch,
+		Set:    func(o *unstructured.Unstructured) { r.graph.Set(conventions.Node(o.GetNamespace(), o.Object)) },
+		Delete: r.graph.Delete,
 		Listed: func(err error) {
 			var problem *policies.Inactive
 			if apierrors.IsForbidden(err) {
@@ -94,7 +96,7 @@ func (x *Index) watch(ctx context.Context, name schema.GroupResource, r *resourc
 			}
 			x.Changed.Raise()
 		},
-	})
+	}.Run(ctx)
 }
 
 // Graph returns a resource's complete graph, or else what stands in its way.

@@ -15,6 +15,11 @@ type Metrics struct {
 	Duration                                                     *prometheus.HistogramVec
 	Enrolled, Inactive, Entries, Coarse, Reachable, CAVerifies   *prometheus.GaugeVec
 	CertificateExpiry, Leader                                    prometheus.Gauge
+
+	Dropped prometheus.Counter
+
+	Retrofits, Unstamped, RepairForbidden *prometheus.GaugeVec
+	Repairs                               *prometheus.CounterVec
 }
 
 // New registers the metrics with a registry of their own.
@@ -47,5 +52,10 @@ func New() *Metrics {
 		CAVerifies:        gauge("statute_ca_verifies", "1 if the registered CA verifies the certificate that this replica serves.", "phase"),
 		CertificateExpiry: gauge("statute_certificate_expiry_timestamp_seconds", "When the served certificate expires.").WithLabelValues(),
 		Leader:            gauge("statute_leader", "1 on the replica that registers.").WithLabelValues(),
+		Dropped:           counter("statute_decision_log_dropped_total", "Lines of the decision log that standard output did not take.").WithLabelValues(),
+		Retrofits:         gauge("statute_retrofit_state", "1 for the state of each CRD that has the retrofit or should.", "resource", "state"),
+		Unstamped:         gauge("statute_retrofit_unstamped_objects", "Objects that the last repair could not stamp.", "resource"),
+		RepairForbidden:   gauge("statute_retrofit_repair_forbidden", "1 if the leader may not repair a resource's missed stamps.", "resource"),
+		Repairs:           counter("statute_retrofit_repairs_total", "Missed stamps that the leader repaired.", "resource"),
 	}
 }

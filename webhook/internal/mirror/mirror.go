@@ -1,5 +1,5 @@
 // Package mirror follows a resource without caching it. An informer holds a
-// whole list in memory before it can trim the items; this holds one page.
+// whole list in memory before it can trim the items; this holds one object.
 package mirror
 
 import (
@@ -8,27 +8,21 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
+
+	"github.com/statute-dev/statute/webhook/listing"
 )
 
-// Client is a typed or dynamic client whose lists have the type L.
-type Client[L runtime.Object] interface {
-	List(context.Context, metav1.ListOptions) (L, error)
-	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
-}
-
 // Mirror reports the objects of type T, from one goroutine.
-type Mirror[T metav1.Object] struct {
-	// Options selects objects and sets the page size.
-	Options metav1.ListOptions
-	Set     func(T)
-	Delete  func(types.NamespacedName)
+type Mirror[T any] struct {
+	Source listing.Source
+	Watch  cache.WatchFuncWithContext
+	Set    func(*T)
+	Delete func(types.NamespacedName)
 	// Listed is called after each complete list with nil, and after each failure with its cause.
 	Listed func(error)
 
@@ -42,18 +36,19 @@ const (
 
 // Run lists and watches until ctx ends. It always lists first, because watches
 // without a resourceVersion can fail on etcd 3.4.
-func Run[T metav1.Object, L runtime.Object](ctx context.Context, client Client[L], m Mirror[T]) {
+func (m Mirror[T]) Run(ctx context.Context) {
+	m.known = map[types.NamespacedName]bool{}
 	for delay := firstDelay; ; delay = min(2*delay, maxDelay) {
 		started := time.Now()
-		version, err := m.list(func(o metav1.ListOptions) (runtime.Object, error) { return client.List(ctx, o) })
+		version, err := m.list(ctx)
 		if err == nil {
 			m.Listed(nil)
-			err = m.watch(ctx, version, client.Watch)
+			err = m.watch(ctx, version)
 		}
 		if ctx.Err() != nil {
 			return
 		}
-		if !apierrors.IsResourceExpired(err) && !apierrors.IsGone(err) {
+		if !listing.Expired(err) {
 			m.Listed(err)
 		}
 		if time.Since(started) > maxDelay {
@@ -67,43 +62,25 @@ func Run[T metav1.Object, L runtime.Object](ctx context.Context, client Client[L
 	}
 }
 
-func (m *Mirror[T]) list(page func(metav1.ListOptions) (runtime.Object, error)) (string, error) {
-	if m.known == nil {
-		m.known = map[types.NamespacedName]bool{}
-	}
+func (m Mirror[T]) list(ctx context.Context) (string, error) {
 	listed := map[types.NamespacedName]bool{}
-	for options := m.Options; ; {
-		list, err := page(options)
-		if err != nil {
-			return "", err
+	version, err := listing.Each(ctx, m.Source, func(object *T) error {
+		listed[m.set(object)] = true
+		return nil
+	})
+	for key := range m.known {
+		if err == nil && !listed[key] {
+			m.remove(key)
 		}
-		if err := meta.EachListItem(list, func(item runtime.Object) error {
-			listed[m.set(item.(T))] = true
-			return nil
-		}); err != nil {
-			return "", err
-		}
-		paging, err := meta.ListAccessor(list)
-		if err != nil {
-			return "", err
-		}
-		if options.Continue = paging.GetContinue(); options.Continue != "" {
-			continue
-		}
-		for key := range m.known {
-			if !listed[key] {
-				m.remove(key)
-			}
-		}
-		return paging.GetResourceVersion(), nil
 	}
+	return version, err
 }
 
-func (m *Mirror[T]) watch(ctx context.Context, version string, open cache.WatchFuncWithContext) error {
+func (m Mirror[T]) watch(ctx context.Context, version string) error {
 	watcher, err := watchtools.NewRetryWatcherWithContext(ctx, version, &cache.ListWatch{
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			options.FieldSelector = m.Options.FieldSelector
-			return open(ctx, options)
+			options.FieldSelector = m.Source.FieldSelector
+			return m.Watch(ctx, options)
 		},
 	})
 	if err != nil {
@@ -111,7 +88,7 @@ func (m *Mirror[T]) watch(ctx context.Context, version string, open cache.WatchF
 	}
 	defer watcher.Stop()
 	for event := range watcher.ResultChan() {
-		object, ok := event.Object.(T)
+		object, ok := any(event.Object).(*T)
 		switch {
 		case event.Type == watch.Error || !ok:
 			return apierrors.FromObject(event.Object)
@@ -124,32 +101,19 @@ func (m *Mirror[T]) watch(ctx context.Context, version string, open cache.WatchF
 	return errors.New("the watch ended")
 }
 
-func (m *Mirror[T]) set(object T) types.NamespacedName {
+func (m Mirror[T]) set(object *T) types.NamespacedName {
 	key := keyOf(object)
 	m.known[key] = true
 	m.Set(object)
 	return key
 }
 
-func (m *Mirror[T]) remove(key types.NamespacedName) {
+func (m Mirror[T]) remove(key types.NamespacedName) {
 	delete(m.known, key)
 	m.Delete(key)
 }
 
-func keyOf(object metav1.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
-}
-
-// Signal wakes one waiter, however often it was raised.
-type Signal chan struct{}
-
-// NewSignal returns a lowered signal.
-func NewSignal() Signal { return make(Signal, 1) }
-
-// Raise never blocks.
-func (s Signal) Raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
+func keyOf[T any](object *T) types.NamespacedName {
+	named := any(object).(metav1.Object)
+	return types.NamespacedName{Namespace: named.GetNamespace(), Name: named.GetName()}
 }

@@ -48,7 +48,8 @@ func (r *Recorder) Record(resource schema.GroupResource, review []byte) {
 	if r.stopped {
 		return
 	}
-	if r.stopped = r.size+int64(line.Len()) > r.most; r.stopped {
+	if r.size+int64(line.Len()) > r.most {
+		r.stopped = true
 		r.log.Info("the recording is full and has stopped", "maxBytes", r.most)
 		return
 	}

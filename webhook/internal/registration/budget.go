@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sort"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/policies"
@@ -14,10 +15,10 @@ import (
 
 // Every write in the cluster pays for every entry, and a large configuration takes seconds to apply.
 const (
-	maxEntries = 50
-	maxBytes   = 512_000
-	// maxFilter is under the limit of the API server's CEL parser.
-	maxFilter = 95_000
+	maxEntries = 100
+	maxBytes   = 768_000
+	// maxFilter is the limit of the API server's CEL parser.
+	maxFilter = 100_000
 )
 
 // class is the routes that need the same entries. They fit or go coarse together.
@@ -26,10 +27,15 @@ type class struct {
 	routes []policies.Route
 }
 
+func (c class) isByLabel() bool { return c.shapes[0].label != "" }
+
 // rank puts first what would cost most to send unfiltered, or lose most by failing open.
+// A child that is selected by label costs least, since it keeps its selector.
 func (c class) rank() int {
 	switch {
-	case !c.routes[0].Create && c.routes[0].Subresource == "", c.shapes[0].label != "":
+	case c.isByLabel():
+		return 3
+	case c.shapes[0].builtIn:
 		return 0
 	case c.shapes[0].role == deny:
 		return 1
@@ -41,10 +47,11 @@ func (c class) rank() int {
 // and fail-open because their filters did not fit or were refused.
 func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Configuration, []string) {
 	kept, demoted := b.classes(routes)
-	namespaces := namespaceSelector(snapshot)
 	build := func(n int, separate bool) (Configuration, bool) {
-		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate, namespaces)
-		if len(config.Webhooks) > maxEntries {
+		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate, snapshot)
+		// Each label needs an entry for its selector, so past that number nothing else gives way.
+		canShrink := n > 0 && kept[n-1].isByLabel()
+		if len(config.Webhooks) > maxEntries && (separate || canShrink) {
 			return config, false
 		}
 		data, err := json.Marshal(config)
@@ -54,14 +61,10 @@ func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Co
 	config, fits := build(n, true)
 	if !fits {
 		// Letting /status share an entry with an equal filter loses nothing, so that goes first.
-		for low := 0; low < n; {
-			middle := (low + n + 1) / 2
-			if _, fits := build(middle, false); fits {
-				low = middle
-			} else {
-				n = middle - 1
-			}
-		}
+		n = sort.Search(len(kept), func(n int) bool {
+			_, fits := build(n+1, false)
+			return !fits
+		})
 		config, _ = build(n, false)
 	}
 	unfiltered := map[string]bool{}
@@ -74,24 +77,26 @@ func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Co
 }
 
 func (b Builder) classes(routes []policies.Route) (kept, demoted []class) {
+	type key struct{ first, last shape }
 	var all []class
-	index := map[[2]shape]int{}
+	index := map[key]int{}
 	for _, r := range routes {
 		shapes := shapesOf(b.Phase, r)
 		if shapes == nil {
 			continue
 		}
-		key := [2]shape{shapes[0], shapes[len(shapes)-1]}
-		if _, ok := index[key]; !ok {
-			index[key], all = len(all), append(all, class{shapes: shapes})
+		k := key{shapes[0], shapes[len(shapes)-1]}
+		if _, known := index[k]; !known {
+			index[k] = len(all)
+			all = append(all, class{shapes: shapes})
 		}
-		all[index[key]].routes = append(all[index[key]].routes, r)
+		all[index[k]].routes = append(all[index[k]].routes, r)
 	}
 	slices.SortStableFunc(all, func(x, y class) int {
-		return cmp.Or(cmp.Compare(x.rank(), y.rank()), cmp.Compare(len(y.routes), len(x.routes)))
+		return cmp.Or(cmp.Compare(x.rank(), y.rank()), cmp.Compare(x.shapes[0].label, y.shapes[0].label), cmp.Compare(len(y.routes), len(x.routes)))
 	})
 	for _, c := range all {
-		if slices.ContainsFunc(c.shapes, b.refused) {
+		if slices.ContainsFunc(c.shapes, func(s shape) bool { return len(s.filter) > maxFilter || b.Rejected[s.filter] }) {
 			demoted = append(demoted, c)
 		} else {
 			kept = append(kept, c)
@@ -100,33 +105,49 @@ func (b Builder) classes(routes []policies.Route) (kept, demoted []class) {
 	return kept, demoted
 }
 
-func (b Builder) refused(s shape) bool {
-	merged := s
-	merged.subresource = false
-	return len(s.filter) > maxFilter || b.Rejected[s.name()] || b.Rejected[merged.name()]
+// coarsened is the one fail-open entry without a filter that takes the place of a class's. The stamp keeps a path of its own.
+func (c class) coarsened() []shape {
+	var shapes []shape
+	for _, s := range c.shapes {
+		s.filter = ""
+		if s.role != stamp {
+			s.role = coarse
+		}
+		shapes = append(shapes, s)
+	}
+	return slices.Compact(shapes)
 }
 
-func (b Builder) configuration(kept, demoted []class, separate bool, namespaces *metav1.LabelSelector) Configuration {
+func (b Builder) configuration(kept, demoted []class, separate bool, snapshot *policies.Snapshot) Configuration {
+	var order []shape
 	shared := map[shape][]policies.Route{}
-	for _, c := range kept {
-		for _, s := range c.shapes {
-			s.subresource = s.subresource && separate
-			shared[s] = append(shared[s], c.routes...)
+	share := func(shapes []shape, routes []policies.Route) {
+		for _, s := range shapes {
+			s.subresource = s.subresource && (separate || !s.builtIn)
+			if shared[s] == nil {
+				order = append(order, s)
+			}
+			shared[s] = append(shared[s], routes...)
 		}
 	}
+	for _, c := range kept {
+		share(c.shapes, c.routes)
+	}
 	for _, c := range demoted {
-		s := shape{role: coarse, subresource: c.shapes[0].subresource}
-		shared[s] = append(shared[s], c.routes...)
+		share(c.coarsened(), c.routes)
 	}
 	config := Configuration{
-		TypeMeta: metav1.TypeMeta{APIVersion: admissionv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration"},
-		Metadata: metav1.ObjectMeta{Name: b.Endpoint.Name}, Webhooks: []Entry{b.probe()},
+		TypeMeta: metav1.TypeMeta{APIVersion: registrationv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration"},
+		Metadata: metav1.ObjectMeta{Name: b.Endpoint.Name},
+		Webhooks: []Entry{b.probe()},
 	}
 	if b.Phase == policies.Mutating {
 		config.Kind = "MutatingWebhookConfiguration"
 	}
-	for s, routes := range shared {
-		config.Webhooks = append(config.Webhooks, b.entry(s, routes, namespaces))
+	parts := map[place]int{}
+	for _, s := range order {
+		config.Webhooks = append(config.Webhooks, b.entry(s, parts[s.place], shared[s], snapshot))
+		parts[s.place]++
 	}
 	slices.SortFunc(config.Webhooks, func(x, y Entry) int { return cmp.Compare(x.Name, y.Name) })
 	return config

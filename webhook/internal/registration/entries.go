@@ -4,10 +4,9 @@ package registration
 import (
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -18,6 +17,9 @@ import (
 const ProbeLabel = "statute.dev/self-check"
 
 const probeName = "probe.statute.dev"
+
+// StampPath is where the retrofit's stamp is served on its own.
+const StampPath = "/stamp"
 
 // Path is where a phase is served.
 func Path(phase policies.Phase) string {
@@ -36,21 +38,21 @@ type Endpoint struct {
 	Name string
 	// URL is a base URL. Without one, Service is used.
 	URL      string
-	Service  admissionv1.ServiceReference
+	Service  registrationv1.ServiceReference
 	CABundle []byte
 }
 
-func (e Endpoint) clientConfig(path string) admissionv1.WebhookClientConfig {
+func (e Endpoint) clientConfig(path string) registrationv1.WebhookClientConfig {
 	if e.URL != "" {
-		return admissionv1.WebhookClientConfig{URL: new(strings.TrimSuffix(e.URL, "/") + path), CABundle: e.CABundle}
+		return registrationv1.WebhookClientConfig{URL: new(strings.TrimSuffix(e.URL, "/") + path), CABundle: e.CABundle}
 	}
 	e.Service.Path = &path
-	return admissionv1.WebhookClientConfig{Service: &e.Service, CABundle: e.CABundle}
+	return registrationv1.WebhookClientConfig{Service: &e.Service, CABundle: e.CABundle}
 }
 
 // Entry is a webhook of either phase. A mutating one has the same fields, and
 // the right default for its one more.
-type Entry = admissionv1.ValidatingWebhook
+type Entry = registrationv1.ValidatingWebhook
 
 // Configuration is a webhook configuration of either phase.
 type Configuration struct {
@@ -59,47 +61,67 @@ type Configuration struct {
 	Webhooks        []Entry           `json:"webhooks"`
 }
 
-// role is what an entry is for, and the start of its name.
+// role is what an entry is for, and the start of its name. Mutating entries are called in the order of their names.
 type role string
 
 const (
 	deny    role = "deny"
 	observe role = "observe"
 	edit    role = "edit"
+	stamp   role = "stamp"
 	coarse  role = "coarse"
 )
 
 // shape is all that routes must agree on to share an entry.
 type shape struct {
-	role   role
+	place
 	filter string
+}
+
+// place is the part of a shape that a change of options or of CRDs leaves alone.
+type place struct {
+	role role
 	// label and without are the route's, the latter joined by commas.
 	label, without string
 	// subresource separates /status, whose writes are the busiest.
-	subresource bool
+	subresource     bool
+	builtIn, ofCRDs bool
 }
 
 func shapesOf(phase policies.Phase, r policies.Route) []shape {
-	filters := []shape{{role: deny, filter: r.Deny}, {role: observe, filter: r.Observe}}
-	if phase == policies.Mutating {
-		filters = []shape{{role: edit, filter: r.Edit}}
+	at := place{
+		label:       r.Label,
+		without:     strings.Join(r.Without, ","),
+		subresource: r.Subresource != "",
+		builtIn:     r.BuiltIn,
+		ofCRDs:      r.Create && r.Resource.Group == "apiextensions.k8s.io",
 	}
 	var shapes []shape
-	for _, s := range filters {
-		if s.label, s.without, s.subresource = r.Label, strings.Join(r.Without, ","), r.Subresource != ""; s.filter != "" {
-			shapes = append(shapes, s)
+	add := func(role role, filter string) {
+		if filter != "" {
+			at.role = role
+			shapes = append(shapes, shape{at, filter})
 		}
+	}
+	if phase == policies.Mutating {
+		add(edit, r.Edit)
+		add(stamp, r.Stamp)
+	} else {
+		add(deny, r.Deny)
+		add(observe, r.Observe)
 	}
 	return shapes
 }
 
-// name holds no text from the config, since denials quote it.
-func (s shape) name() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.filter, s.label, s.without))
-	if s.subresource {
-		return fmt.Sprintf("%s-status-%x.statute.dev", s.role, sum[:5])
+// name holds no text from the config, since denials quote it. It changes with the
+// namespaceSelector, so that whatever else a stored entry's selector has is a platform's.
+// It does not change with the filter, so that another manager's caBundle stays with its entry.
+func (p place) name(part int, namespaces *metav1.LabelSelector) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %d %s", p.label, p.without, p.builtIn, p.ofCRDs, part, namespaces))
+	if p.subresource {
+		return fmt.Sprintf("%s-status-%x.statute.dev", p.role, sum[:5])
 	}
-	return fmt.Sprintf("%s-%x.statute.dev", s.role, sum[:5])
+	return fmt.Sprintf("%s-%x.statute.dev", p.role, sum[:5])
 }
 
 // Builder builds one phase's configuration.
@@ -108,89 +130,57 @@ type Builder struct {
 	Endpoint Endpoint
 	// FailOpen gives the deny entries failurePolicy Ignore too.
 	FailOpen bool
-	// Rejected names the entries that the API server has refused.
+	// Rejected has the filters that the API server has refused.
 	Rejected map[string]bool
 }
 
 func (b Builder) baseEntry(name, path string) Entry {
 	return Entry{
-		Name: name, ClientConfig: b.Endpoint.clientConfig(path),
-		AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
-		FailurePolicy: new(admissionv1.Ignore), MatchPolicy: new(admissionv1.Exact), TimeoutSeconds: new(int32(2)),
-		NamespaceSelector: &metav1.LabelSelector{}, ObjectSelector: &metav1.LabelSelector{},
+		Name:                    name,
+		ClientConfig:            b.Endpoint.clientConfig(path),
+		AdmissionReviewVersions: []string{"v1"},
+		SideEffects:             new(registrationv1.SideEffectClassNone),
+		FailurePolicy:           new(registrationv1.Ignore),
+		MatchPolicy:             new(registrationv1.Exact),
+		TimeoutSeconds:          new(int32(2)),
+		NamespaceSelector:       &metav1.LabelSelector{},
+		ObjectSelector:          &metav1.LabelSelector{},
 	}
 }
 
-func (b Builder) entry(s shape, routes []policies.Route, namespaces *metav1.LabelSelector) Entry {
-	e := b.baseEntry(s.name(), Path(b.Phase))
-	e.NamespaceSelector, e.Rules = namespaces, rulesFor(routes)
+// entry builds one of the entries of a place, which has several only if one filter would be too long.
+func (b Builder) entry(s shape, part int, routes []policies.Route, snapshot *policies.Snapshot) Entry {
+	path, namespaces := Path(b.Phase), snapshot.NamespaceSelector(routes[0])
+	if s.role == stamp {
+		// The default of status reaches every namespace, so the stamp must too.
+		path, namespaces = StampPath, &metav1.LabelSelector{}
+	}
+	e := b.baseEntry(s.name(part, namespaces), path)
+	e.NamespaceSelector = namespaces
+	e.ObjectSelector = objectSelector(routes[0])
+	e.Rules = rulesFor(routes)
 	if s.role == deny && !b.FailOpen {
-		e.FailurePolicy = new(admissionv1.Fail)
+		e.FailurePolicy = new(registrationv1.Fail)
 	}
-	if s.filter != "" && s.filter != "true" {
-		e.MatchConditions = []admissionv1.MatchCondition{{Name: string(s.role), Expression: s.filter}}
-	}
-	if s.label != "" {
-		required := []metav1.LabelSelectorRequirement{{Key: s.label, Operator: metav1.LabelSelectorOpExists}}
-		for _, label := range routes[0].Without {
-			required = append(required, metav1.LabelSelectorRequirement{Key: label, Operator: metav1.LabelSelectorOpDoesNotExist})
-		}
-		e.ObjectSelector.MatchExpressions = required
+	if s.filter != "" {
+		e.MatchConditions = []registrationv1.MatchCondition{{Name: string(s.role), Expression: s.filter}}
 	}
 	return e
 }
 
 func (b Builder) probe() Entry {
 	e := b.baseEntry(probeName, ProbePath(b.Phase))
+	e.NamespaceSelector = probeNamespaces()
 	e.ObjectSelector.MatchLabels = map[string]string{ProbeLabel: b.Endpoint.Name}
-	e.Rules = []admissionv1.RuleWithOperations{{
-		Operations: []admissionv1.OperationType{admissionv1.Create},
-		Rule:       admissionv1.Rule{APIGroups: []string{"coordination.k8s.io"}, APIVersions: []string{"v1"}, Resources: []string{"leases"}},
+	e.Rules = []registrationv1.RuleWithOperations{{
+		Operations: []registrationv1.OperationType{registrationv1.Create},
+		Rule:       registrationv1.Rule{APIGroups: []string{"coordination.k8s.io"}, APIVersions: []string{"v1"}, Resources: []string{"leases"}},
 	}}
 	return e
 }
 
-// rulesFor writes as few rules as stay exact, because every write in the cluster is compared with each.
-func rulesFor(routes []policies.Route) []admissionv1.RuleWithOperations {
-	type key struct {
-		group, version string
-		create         bool
-	}
-	var order []key
-	resources := map[key][]string{}
-	for _, r := range routes {
-		k := key{r.Resource.Group, r.Resource.Version, r.Create}
-		if resources[k] == nil {
-			order = append(order, k)
-		}
-		resources[k] = append(resources[k], strings.TrimSuffix(r.Resource.Resource+"/"+r.Subresource, "/"))
-	}
-	var rules []admissionv1.RuleWithOperations
-	for _, k := range order {
-		slices.Sort(resources[k])
-		names, operations := slices.Compact(resources[k]), []admissionv1.OperationType{admissionv1.Update}
-		if k.create {
-			operations = []admissionv1.OperationType{admissionv1.Create, admissionv1.Update}
-		}
-		if n := len(rules) - 1; n >= 0 && k.version != "*" && rules[n].APIVersions[0] != "*" && rules[n].APIGroups[0] == k.group &&
-			slices.Equal(rules[n].Resources, names) && slices.Equal(rules[n].Operations, operations) {
-			rules[n].APIVersions = append(rules[n].APIVersions, k.version)
-			continue
-		}
-		rules = append(rules, admissionv1.RuleWithOperations{
-			Operations: operations,
-			Rule:       admissionv1.Rule{APIGroups: []string{k.group}, APIVersions: []string{k.version}, Resources: names},
-		})
-	}
-	return rules
-}
-
-func namespaceSelector(snapshot *policies.Snapshot) *metav1.LabelSelector {
-	selector := snapshot.Config().NamespaceSelector()
-	if excluded := snapshot.ExcludedNamespaces(); len(excluded) > 0 {
-		selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{
-			Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: excluded,
-		})
-	}
-	return selector
+func probeNamespaces() *metav1.LabelSelector {
+	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: policies.SystemNamespaces()},
+	}}
 }

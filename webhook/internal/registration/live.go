@@ -2,32 +2,27 @@ package registration
 
 import (
 	"context"
-	"net/url"
+	"encoding/json"
 	"sync/atomic"
 
 	"github.com/go-logr/logr"
-	admissionv1 "k8s.io/api/admissionregistration/v1"
+	registrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	client "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
 
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/internal/certs"
 	"github.com/statute-dev/statute/webhook/internal/mirror"
+	"github.com/statute-dev/statute/webhook/listing"
 )
-
-// State is what is kept of a stored configuration.
-type State struct {
-	UID        types.UID
-	Generation int64
-	// Trust is nil while the configuration has none of Statute's entries.
-	Trust *certs.Trust
-}
 
 // Live is one phase's configuration in the cluster.
 type Live struct {
-	Client client.AdmissionregistrationV1Interface
+	Client dynamic.Interface
 	Phase  policies.Phase
 	Name   string
 
@@ -35,60 +30,64 @@ type Live struct {
 	listed atomic.Bool
 }
 
+func (l *Live) resource() schema.GroupVersionResource {
+	return registrationv1.SchemeGroupVersion.WithResource(string(l.Phase) + "webhookconfigurations")
+}
+
 // State returns nil while the configuration does not exist or is not known yet.
 func (l *Live) State() *State { return l.state.Load() }
 
 // Follow keeps State current until ctx ends.
-func (l *Live) Follow(ctx context.Context, log logr.Logger) {
-	m := mirror.Mirror[metav1.Object]{
+func (l *Live) Follow(ctx context.Context, lister rest.Interface, log logr.Logger) {
+	mirror.Mirror[unstructured.Unstructured]{
 		// RBAC by resourceNames allows list and watch only with this selector.
-		Options: metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("metadata.name", l.Name).String()},
-		Set:     func(object metav1.Object) { l.state.Store(stateOf(object)) },
-		Delete:  func(types.NamespacedName) { l.state.Store(nil) },
+		Source: listing.Source{Client: lister, Resource: l.resource(), FieldSelector: "metadata.name=" + l.Name},
+		Watch:  l.Client.Resource(l.resource()).Watch,
+		Set: func(object *unstructured.Unstructured) {
+			if state, err := read(object, nil); err == nil {
+				l.state.Store(state)
+			}
+		},
+		Delete: func(types.NamespacedName) { l.state.Store(nil) },
 		Listed: func(err error) {
-			if l.listed.Store(err == nil); err != nil {
+			l.listed.Store(err == nil)
+			if err != nil {
 				log.Error(err, "cannot follow the webhook configuration; retrying", "phase", l.Phase)
 			}
 		},
-	}
-	if l.Phase == policies.Mutating {
-		mirror.Run(ctx, l.Client.MutatingWebhookConfigurations(), m)
-	} else {
-		mirror.Run(ctx, l.Client.ValidatingWebhookConfigurations(), m)
-	}
+	}.Run(ctx)
 }
 
-func (l *Live) apply(ctx context.Context, data []byte, dryRun []string) (metav1.Object, error) {
-	options := metav1.PatchOptions{FieldManager: "statute", Force: new(true), DryRun: dryRun}
-	if l.Phase == policies.Mutating {
-		return l.Client.MutatingWebhookConfigurations().Patch(ctx, l.Name, types.ApplyPatchType, data, options)
-	}
-	return l.Client.ValidatingWebhookConfigurations().Patch(ctx, l.Name, types.ApplyPatchType, data, options)
+// Get reads the state once.
+func (l *Live) Get(ctx context.Context) (*State, error) {
+	return read(l.Client.Resource(l.resource()).Get(ctx, l.Name, metav1.GetOptions{}))
 }
 
-func stateOf(object metav1.Object) *State {
-	state := &State{UID: object.GetUID(), Generation: object.GetGeneration()}
-	// All entries have the probe's address and CA.
-	see := func(name string, config admissionv1.WebhookClientConfig) {
-		if name != probeName {
-			return
-		}
-		state.Trust = &certs.Trust{CABundle: config.CABundle}
-		if config.Service != nil {
-			state.Trust.Host = config.Service.Name + "." + config.Service.Namespace + ".svc"
-		} else if address, err := url.Parse(*config.URL); err == nil {
-			state.Trust.Host = address.Hostname()
-		}
+// Replace sets the whole list of entries, if the configuration is still in that state. Server-side
+// apply could not remove an entry of which another manager owns a field, and a patch creates nothing.
+func (l *Live) Replace(ctx context.Context, state *State, entries []Entry, dryRun ...string) (*State, error) {
+	var patch struct {
+		Metadata struct {
+			ResourceVersion string `json:"resourceVersion,omitempty"`
+		} `json:"metadata"`
+		Webhooks []Entry `json:"webhooks"`
 	}
-	switch typed := object.(type) {
-	case *admissionv1.MutatingWebhookConfiguration:
-		for _, e := range typed.Webhooks {
-			see(e.Name, e.ClientConfig)
-		}
-	case *admissionv1.ValidatingWebhookConfiguration:
-		for _, e := range typed.Webhooks {
-			see(e.Name, e.ClientConfig)
-		}
+	patch.Metadata.ResourceVersion = state.ResourceVersion
+	patch.Webhooks = entries
+	data, err := json.Marshal(patch)
+	if err != nil {
+		return nil, err
 	}
-	return state
+	return read(l.Client.Resource(l.resource()).Patch(ctx, l.Name, types.MergePatchType, data, metav1.PatchOptions{FieldManager: "statute", DryRun: dryRun}))
+}
+
+func read(object *unstructured.Unstructured, err error) (*State, error) {
+	var stored Configuration
+	if err == nil {
+		err = runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return stateOf(stored), nil
 }

@@ -2,9 +2,12 @@ package registration
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -19,13 +22,16 @@ import (
 const (
 	// tick is also the debounce. A snapshot is registered once it has stood for
 	// one tick, by when the other replicas have it too.
-	tick = 200 * time.Millisecond
+	tick = 100 * time.Millisecond
 	// maxWait ends the debounce while CRDs keep changing.
 	maxWait = time.Second
 	// retryDelay also slows a fight with something else that edits the entries.
 	retryDelay = 2 * time.Second
 	timeout    = 30 * time.Second
 )
+
+// ErrAbsent means that there is no configuration to fill in.
+var ErrAbsent = errors.New("the configuration does not exist, and Statute never creates it; install the chart, or create it without webhooks")
 
 // Registrar keeps one phase's entries registered. It patches the configuration
 // and never creates it, so that deleting it is an emergency stop.
@@ -38,14 +44,16 @@ type Registrar struct {
 	Metrics  *metrics.Metrics
 
 	bundler certs.Bundler
-	// done is what the last successful apply was made from and resulted in.
-	done struct {
-		snapshot *policies.Snapshot
-		bundle   []byte
-		data     []byte
-		state    State
-		at       time.Time
-	}
+	done    registered
+}
+
+// registered is what the last successful patch was made from and resulted in.
+type registered struct {
+	snapshot *policies.Snapshot
+	bundle   []byte
+	entries  [sha256.Size]byte
+	state    State
+	at       time.Time
 }
 
 // Run registers until ctx ends.
@@ -55,8 +63,6 @@ func (r *Registrar) Run(ctx context.Context) {
 	failures := r.Metrics.RegistrationErrors.WithLabelValues(phase)
 	defer r.Metrics.Entries.DeleteLabelValues(phase)
 	defer r.Metrics.Coarse.DeleteLabelValues(phase)
-	// Another leader may have registered another config since this one last led.
-	r.done.snapshot, r.done.data = nil, nil
 
 	var seen *policies.Snapshot
 	var lastProblem string
@@ -67,19 +73,23 @@ func (r *Registrar) Run(ctx context.Context) {
 			return
 		case <-time.After(delay):
 		}
+		delay = tick
 		snapshot := r.Snapshot()
-		if delay = tick; snapshot == nil || snapshot != seen && time.Since(settled) < maxWait {
-			seen = snapshot
+		isFresh := snapshot != seen
+		seen = snapshot
+		if snapshot == nil || isFresh && time.Since(settled) < maxWait {
 			continue
 		}
-		seen = snapshot
 		err := r.sync(ctx, log, snapshot)
-		if settled = time.Now(); err == nil || ctx.Err() != nil {
+		settled = time.Now()
+		// After a conflict, the watch is about to show what has changed.
+		if err == nil || ctx.Err() != nil || apierrors.IsConflict(err) {
 			lastProblem = ""
 			continue
 		}
 		failures.Inc()
-		if delay = retryDelay; err.Error() != lastProblem {
+		delay = retryDelay
+		if err.Error() != lastProblem {
 			lastProblem = err.Error()
 			log.Error(err, "cannot register; retrying")
 		}
@@ -88,22 +98,20 @@ func (r *Registrar) Run(ctx context.Context) {
 
 func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policies.Snapshot) error {
 	state := r.Live.State()
-	if state == nil {
-		if r.Live.listed.Load() {
-			return errors.New("the configuration does not exist, and Statute never creates it; install the chart, or create it without webhooks")
-		}
+	switch {
+	case state == nil && r.Live.listed.Load():
+		return ErrAbsent
+	case state == nil:
 		return nil
+	case state.UID == r.done.state.UID && state.Generation < r.done.state.Generation:
+		// The watch has not shown our own patch yet.
+		state = &r.done.state
 	}
 	ca, err := certs.ReadCA(r.CertDir)
 	if err != nil {
 		return err
 	}
-	var registered []byte
-	if state.Trust != nil {
-		registered = state.Trust.CABundle
-	}
-	bundle := r.bundler.Bundle(ca, registered, time.Now())
-	// A lower generation only means that the watch has not shown our own apply yet.
+	bundle := r.bundler.Bundle(ca, cmp.Or(state.Trust, &certs.Trust{}).CABundle, time.Now())
 	drifted := state.UID != r.done.state.UID || state.Generation > r.done.state.Generation && time.Since(r.done.at) > retryDelay
 	if !drifted && snapshot == r.done.snapshot && bytes.Equal(bundle, r.done.bundle) {
 		return nil
@@ -111,23 +119,22 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 
 	r.Builder.Endpoint.CABundle = bundle
 	config, unfiltered := r.Builder.Build(snapshot, snapshot.Routes())
-	// With a UID, the apply fails instead of creating an object that has just been deleted.
-	config.Metadata.UID = state.UID
+	state.KeepPlatforms(config)
 	data, err := json.Marshal(config)
 	if err != nil {
 		return err
 	}
-	if drifted || !bytes.Equal(data, r.done.data) {
+	if entries := sha256.Sum256(data); drifted || entries != r.done.entries {
 		ctx, cancel := context.WithTimeout(ctx, timeout)
 		defer cancel()
-		stored, err := r.Live.apply(ctx, data, nil)
-		if apierrors.IsInvalid(err) && r.isolate(ctx, log, config) {
+		stored, err := r.Live.Replace(ctx, state, config.Webhooks)
+		if apierrors.IsInvalid(err) && r.isolate(ctx, log, state, config) {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
-		r.done.data, r.done.state, r.done.at = data, *stateOf(stored), time.Now()
+		r.done = registered{entries: entries, state: *stored, at: time.Now()}
 		log.Info("registered", "entries", len(config.Webhooks), "bytes", len(data), "config", snapshot.Config().Hash())
 		if len(unfiltered) > 0 {
 			log.Info("some filters did not fit; these resources are sent unfiltered and fail open", "resources", unfiltered)
@@ -139,33 +146,25 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 	return nil
 }
 
-// isolate finds the entries that the API server refuses by trying each alone,
+// isolate finds the filters that the API server refuses by trying each entry alone,
 // so that the next build can do without them. It reports whether it found a new one.
-func (r *Registrar) isolate(ctx context.Context, log logr.Logger, config Configuration) bool {
-	var refused []string
+func (r *Registrar) isolate(ctx context.Context, log logr.Logger, state *State, config Configuration) bool {
+	refused := map[string]bool{}
 	for _, entry := range config.Webhooks {
-		alone := config
-		alone.Webhooks = []Entry{entry}
-		data, err := json.Marshal(alone)
-		if err == nil {
-			_, err = r.Live.apply(ctx, data, []string{metav1.DryRunAll})
-		}
-		if !apierrors.IsInvalid(err) || r.Builder.Rejected[entry.Name] {
+		_, err := r.Live.Replace(ctx, state, []Entry{entry}, metav1.DryRunAll)
+		if !apierrors.IsInvalid(err) {
 			continue
 		}
-		if entry.Name == probeName {
+		if entry.MatchConditions == nil {
 			// The fault is in what all entries share.
 			return false
 		}
 		log.Error(err, "the API server refuses an entry", "entry", entry.Name)
-		refused = append(refused, entry.Name)
+		refused[entry.MatchConditions[0].Expression] = true
 	}
-	if r.Builder.Rejected == nil {
-		r.Builder.Rejected = map[string]bool{}
-	}
-	for _, name := range refused {
-		r.Builder.Rejected[name] = true
-		r.Metrics.RegistrationErrors.WithLabelValues(string(r.Builder.Phase)).Inc()
-	}
-	return refused != nil
+	r.Metrics.RegistrationErrors.WithLabelValues(string(r.Builder.Phase)).Add(float64(len(refused)))
+	found := len(refused) > 0
+	maps.Copy(refused, r.Builder.Rejected)
+	r.Builder.Rejected = refused
+	return found
 }

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -21,10 +20,11 @@ const (
 	NotReady  Failure = "not_ready"
 	Panic     Failure = "panic"
 	Reply     Failure = "reply"
+	Busy      Failure = "busy"
 )
 
 // Failures lists them all.
-func Failures() []Failure { return []Failure{Malformed, TooLarge, NotReady, Panic, Reply} }
+func Failures() []Failure { return []Failure{Malformed, TooLarge, NotReady, Panic, Reply, Busy} }
 
 // Handler serves one phase.
 //
@@ -32,6 +32,7 @@ func Failures() []Failure { return []Failure{Malformed, TooLarge, NotReady, Pani
 // entry's failurePolicy decides. controller-runtime's admission handler would
 // deny it, which even Ignore does not cover.
 type Handler struct {
+	Budget *Budget
 	// Judge decides and records. It returns an error while it cannot judge yet.
 	Judge func(r Request, body []byte, received time.Time) (policies.Decision, error)
 	// Failed is told of each call without a decision.
@@ -50,22 +51,24 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}()
 
-	// The claimed length is trusted only so far, since no body need follow.
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), 1<<20)+bytes.MinRead))
-	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, MaxBytes)); err != nil {
-		if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			fail(TooLarge, http.StatusRequestEntityTooLarge, fmt.Errorf("the review is above %d MiB", MaxBytes>>20))
-		} else {
-			fail(Malformed, http.StatusBadRequest, err)
-		}
-		return
+	body, release, err := h.Budget.Read(w, r)
+	defer release()
+	var request Request
+	if err == nil {
+		request, err = Decode(body)
 	}
-	request, err := Decode(body.Bytes())
-	if err != nil {
+	switch {
+	case errors.Is(err, errTooLarge):
+		fail(TooLarge, http.StatusRequestEntityTooLarge, err)
+		return
+	case errors.Is(err, errBusy):
+		fail(Busy, http.StatusServiceUnavailable, err)
+		return
+	case err != nil:
 		fail(Malformed, http.StatusBadRequest, err)
 		return
 	}
-	decision, err := h.Judge(request, body.Bytes(), received)
+	decision, err := h.Judge(request, body, received)
 	if err != nil {
 		fail(NotReady, http.StatusServiceUnavailable, err)
 		return

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	admissionv1 "k8s.io/api/admission/v1"
 
 	"github.com/statute-dev/statute/internal/writes"
 	"github.com/statute-dev/statute/policies"
@@ -38,6 +37,7 @@ func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
 			var got Failure
 			response := httptest.NewRecorder()
 			Handler{
+				Budget: NewBudget(),
 				Judge:  func(Request, []byte, time.Time) (policies.Decision, error) { return policies.Decision{}, test.judge() },
 				Failed: func(failure Failure, _ error) { got = failure },
 			}.ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(test.body)))
@@ -66,14 +66,7 @@ func FuzzReview(f *testing.F) {
 		}
 		snapshots = append(snapshots, scenario.Snapshot)
 		for range 4 {
-			c, operation := scenario.Next(), admissionv1.Update
-			if c.Old == nil {
-				operation = admissionv1.Create
-			}
-			f.Add(seed, encode(f, map[string]any{"request": map[string]any{
-				"uid": "1", "operation": operation, "subResource": c.Subresource, "namespace": c.Namespace, "object": c.Object, "oldObject": c.Old,
-				"resource": map[string]string{"group": c.Resource.Group, "version": c.Resource.Version, "resource": c.Resource.Resource},
-			}}))
+			f.Add(seed, writes.Review(scenario.Next()))
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint8, body []byte) {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -21,6 +20,7 @@ import (
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/internal/metrics"
+	"github.com/statute-dev/statute/webhook/internal/mirror"
 	"github.com/statute-dev/statute/webhook/internal/registration"
 	"github.com/statute-dev/statute/webhook/internal/review"
 )
@@ -29,10 +29,14 @@ func answer(phase policies.Phase) string { return "statute self-check: " + strin
 
 // Handler answers the probe with a warning, which the API server passes back
 // to whichever replica asked.
-func Handler(phase policies.Phase) http.Handler {
+func Handler(phase policies.Phase, budget *review.Budget) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(io.LimitReader(r.Body, 1<<20))
-		request, err := review.Decode(body)
+		body, release, err := budget.Read(w, r)
+		defer release()
+		var request review.Request
+		if err == nil {
+			request, err = review.Decode(body)
+		}
 		if err != nil {
 			http.Error(w, string(review.Malformed), http.StatusBadRequest)
 			return
@@ -50,11 +54,18 @@ type Checker struct {
 	Interval    time.Duration
 	Registered  []*registration.Live
 	Certificate func() *tls.Certificate
-	Log         logr.Logger
-	Metrics     *metrics.Metrics
+	// Recovered is raised when a check passes after one that failed.
+	Recovered mirror.Signal
+	Log       logr.Logger
+	Metrics   *metrics.Metrics
 
 	// failures counts the failed checks in a row, by subject and phase.
-	failures map[string]int
+	failures map[subject]int
+}
+
+type subject struct {
+	what  string
+	phase policies.Phase
 }
 
 const (
@@ -65,7 +76,7 @@ const (
 
 // Run checks until ctx ends.
 func (c *Checker) Run(ctx context.Context) {
-	c.failures = map[string]int{}
+	c.failures = map[subject]int{}
 	for delay := min(c.Interval, retryDelay); ; {
 		select {
 		case <-ctx.Done():
@@ -105,16 +116,20 @@ func (c *Checker) probe(ctx context.Context) ([]net.WarningHeader, error) {
 
 // note logs changes only. It reports whether a failure is yet to be confirmed.
 func (c *Checker) note(gauge *prometheus.GaugeVec, phase policies.Phase, err error, broken, mended string) bool {
-	key := broken + string(phase)
+	key := subject{broken, phase}
 	if err == nil {
 		if c.failures[key] >= patience {
 			c.Log.Info(mended, "phase", phase)
+		}
+		if c.failures[key] > 0 {
+			c.Recovered.Raise()
 		}
 		c.failures[key] = 0
 		gauge.WithLabelValues(string(phase)).Set(1)
 		return false
 	}
-	if c.failures[key]++; c.failures[key] == patience {
+	c.failures[key]++
+	if c.failures[key] == patience {
 		c.Log.Error(err, broken, "phase", phase)
 		gauge.WithLabelValues(string(phase)).Set(0)
 	}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+
+	"github.com/statute-dev/statute/internal/retrofit"
+	"github.com/statute-dev/statute/internal/terminal"
+)
+
+type retrofitOptions struct {
+	retrofit.Retrofitter
+	config    *configFlag
+	kubectl   *genericclioptions.ConfigFlags
+	format    *string
+	undo, all bool
+}
+
+func retrofitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "retrofit (CRD... | --all)",
+		Short: "Make helm --wait and Flux wait for a CRD's controller",
+		Long: "Label the CRDs, wait until the installed Statute has changed their schemas, and stamp the stored objects.\n" +
+			"It refuses a CRD if an object that reads as ready would no longer be. --undo needs no server.",
+		Example:           "  statute retrofit certificates.cert-manager.io\n  statute retrofit --all --dry-run\n  statute retrofit --all --undo",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	o := &retrofitOptions{config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd)}
+	flags := cmd.Flags()
+	flags.BoolVar(&o.undo, "undo", false, "take the retrofit out again")
+	flags.BoolVar(&o.all, "all", false, "every CRD that it cures or, with --undo, that has it")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "change nothing")
+	flags.BoolVar(&o.Force, "force", false, "go on even if objects that read as ready would no longer be")
+	flags.DurationVar(&o.Timeout, "timeout", 30*time.Second, "how long to wait for the server at each step")
+	cmd.MarkFlagsMutuallyExclusive("undo", "force")
+	cmd.RunE = o.run
+	return cmd
+}
+
+func (o *retrofitOptions) run(cmd *cobra.Command, names []string) (err error) {
+	if o.all == (len(names) > 0) {
+		return errors.New("give the names of CRDs, or --all")
+	}
+	if o.Client, err = connect(cmd, o.kubectl); err != nil {
+		return err
+	}
+	settings, err := o.config.readOrInstalled(o.Client)
+	if err != nil {
+		return err
+	}
+	o.Config = settings.Config
+	if names, err = o.choose(cmd, names); err != nil {
+		return err
+	}
+	status := terminal.NewStatus(cmd.ErrOrStderr())
+	o.Progress = func(crd string, objects int) { status.Show(fmt.Sprintf("%d objects of %s", objects, crd)) }
+	act := o.Apply
+	if o.undo {
+		act = o.Undo
+	}
+	results := act(cmd.Context(), names)
+	status.Clear()
+	for _, result := range results {
+		printRecord(cmd, *o.format, result)
+		for _, warning := range result.Warnings {
+			notice(cmd, "warning: %s: %s", result.Name, warning)
+		}
+	}
+	return findings(slices.ContainsFunc(results, func(r retrofit.Result) bool {
+		return r.Outcome == retrofit.Refused || r.Outcome == retrofit.Failed
+	}))
+}
+
+// choose fails on a wrong name before anything is changed.
+func (o *retrofitOptions) choose(cmd *cobra.Command, names []string) ([]string, error) {
+	if o.all {
+		names, err := o.All(cmd.Context(), !o.undo)
+		if err == nil && len(names) == 0 {
+			notice(cmd, "No CRD needs a change.")
+		}
+		return names, err
+	}
+	for _, name := range names {
+		_, err := o.Client.Definitions.Get(cmd.Context(), name, metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return nil, fmt.Errorf("there is no CRD named %q; give its full name, as `kubectl get crds` does", name)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return names, nil
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/statute-dev/statute/internal/kind"
+	"github.com/statute-dev/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/wait"
+)
+
+func waitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "wait (TYPE/NAME... | TYPE -l SELECTOR | -f PATH)",
+		Short: "Wait until objects are ready for their current generation",
+		Long: "Wait until objects are ready for their current generation. No status is not ready, and an object\n" +
+			"that has stalled ends the wait at once. Statute need not be installed.",
+		Example:           "  statute wait certificate/web -n shop\n  kubectl apply -f deploy && statute wait -f deploy --timeout 10m",
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	objects, flag, format := newSelection(cmd), newConfigFlag(cmd), outputFlag(cmd)
+	cmd.Flags().StringArrayVarP(&objects.files, "filename", "f", nil, "file or folder with the objects, or - for standard input; repeatable")
+	timeout := cmd.Flags().Duration("timeout", 5*time.Minute, "how long to wait in all, or 0 for ever")
+	cmd.Args = objects.validate
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		config, err := flag.readOrPresets()
+		if err != nil {
+			return err
+		}
+		client, err := connect(cmd, objects.kubectl)
+		if err != nil {
+			return err
+		}
+		targets, err := objects.targets(cmd.Context(), cmd, &kind.Finder{Client: client, Config: config}, args)
+		if err != nil {
+			return err
+		}
+		ctx, cancel := withTimeout(cmd.Context(), *timeout)
+		defer cancel()
+		status := terminal.NewStatus(cmd.ErrOrStderr())
+		defer status.Clear()
+		waiter := &wait.Waiter{Client: client, Notify: func(e kind.Event, ready int) {
+			status.Clear()
+			// The error says it.
+			if e.State != kind.Failed || *format == "json" {
+				printRecord(cmd, *format, e)
+			}
+			if e.Warning != "" {
+				notice(cmd, "warning: %s: %s", e.Subject(), e.Warning)
+			}
+			status.Show(fmt.Sprintf("%d of %d ready", ready, len(targets)))
+		}}
+		if err := waiter.Run(ctx, targets); err != nil {
+			return failure{err}
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,88 @@
+package reconcile
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+// newToken reads as a time, for people and for `values: RFC3339`. Its last
+// digits are random, since two requesters can read the same clock.
+func newToken() string {
+	return fmt.Sprintf("%s%06dZ", time.Now().UTC().Format("2006-01-02T15:04:05.000000"), rand.IntN(1e6))
+}
+
+// receipt decides whether a request was handled. It goes by the order of the
+// object's versions, never by what a token says.
+type receipt struct {
+	Target
+	// earlier tokens may be acknowledged by a reconcile that began before ours.
+	earlier map[string]bool
+	// later has our token and those that followed it. One is false if it lacks our companions.
+	later map[string]bool
+	// baseline is the handled field as the request found it.
+	baseline string
+}
+
+func newReceipt(t Target) receipt {
+	return receipt{Target: t, earlier: map[string]bool{"": true}, later: map[string]bool{}}
+}
+
+func (r *receipt) of(o *unstructured.Unstructured) (request, acknowledged string) {
+	if value, found, _ := unstructured.NestedFieldNoCopy(o.Object, r.Kind.HandledField...); found && r.Kind.HandledField != nil {
+		acknowledged = fmt.Sprint(value)
+	}
+	return o.GetAnnotations()[r.Kind.RequestKey], acknowledged
+}
+
+// before notes a version from before the request.
+func (r *receipt) before(o *unstructured.Unstructured) {
+	request, acknowledged := r.of(o)
+	r.earlier[request], r.earlier[acknowledged] = true, true
+}
+
+// sent notes the version that the request made.
+func (r *receipt) sent(o *unstructured.Unstructured) {
+	_, r.baseline = r.of(o)
+	r.earlier[r.baseline] = true
+}
+
+// after notes that version again, or a later one.
+func (r *receipt) after(o *unstructured.Unstructured) (handled bool, err error) {
+	request, acknowledged := r.of(o)
+	switch r.Kind.Acknowledgement {
+	case policies.ByRemoval:
+		return request == "", nil
+	case policies.ByChange:
+		return acknowledged != r.baseline, nil
+	default:
+	}
+	if !r.earlier[request] {
+		annotations := o.GetAnnotations()
+		r.later[request] = r.later[request] || !slices.ContainsFunc(r.Companions, func(key string) bool { return annotations[key] != request })
+	}
+	complete, isLater := r.later[acknowledged]
+	if !complete && (r.earlier[request] || isLater && acknowledged == request) {
+		return false, errLost
+	}
+	return complete, nil
+}
+
+// missing says what has not happened while a request is not handled.
+func (r *receipt) missing() string {
+	field := strings.Join(r.Kind.HandledField, ".")
+	switch r.Kind.Acknowledgement {
+	case policies.ByRemoval:
+		return "is still in " + r.Kind.RequestKey
+	case policies.ByChange:
+		return "has not changed " + field
+	default:
+		return "has not reached " + field
+	}
+}

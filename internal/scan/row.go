@@ -1,0 +1,79 @@
+package scan
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+// Row describes one CRD, or one kind of child.
+type Row struct {
+	Record   string `json:"record"`
+	Resource string `json:"resource"`
+	// Policy and Mode are empty for a CRD that is not enrolled.
+	Policy   string                 `json:"policy"`
+	Mode     policies.Mode          `json:"mode"`
+	Child    bool                   `json:"child"`
+	Rules    []string               `json:"rules"`
+	Inactive []policies.Inactive    `json:"inactive"`
+	Retrofit policies.RetrofitState `json:"retrofit,omitempty"`
+	// UnusedKeys are identity keys that no object of the policy has.
+	UnusedKeys []string `json:"unusedKeys"`
+	Objects    int      `json:"objects"`
+	Findings   int      `json:"findings"`
+	// Undated counts the objects that lag behind their generation, and do not show since when.
+	Undated    int  `json:"undated"`
+	Unreadable bool `json:"unreadable"`
+
+	// ByNamespace divides Objects.
+	ByNamespace map[string]int `json:"-"`
+
+	keys *keyUse
+}
+
+func rowOf(e policies.Enrolment) *Row {
+	return &Row{
+		Record:      "resource",
+		Resource:    e.Resource.String(),
+		Policy:      e.Policy,
+		Mode:        e.Mode,
+		Child:       e.Child,
+		Rules:       append([]string{}, e.Rules...),
+		Inactive:    append([]policies.Inactive{}, e.Inactive...),
+		UnusedKeys:  []string{},
+		ByNamespace: map[string]int{},
+	}
+}
+
+// keyUse notes which of a policy's identity keys some object has. A key that
+// none has is most often misspelled, and protects nothing.
+type keyUse struct {
+	labels, annotations []string
+	// incomplete is true if some objects could not be read.
+	incomplete bool
+}
+
+func newKeyUse(c policies.Conventions) *keyUse {
+	return &keyUse{labels: slices.Clone(c.IdentityLabels), annotations: slices.Clone(c.IdentityAnnotations)}
+}
+
+func (u *keyUse) note(o metav1.Object) {
+	u.labels = without(u.labels, o.GetLabels())
+	u.annotations = without(u.annotations, o.GetAnnotations())
+}
+
+func without(keys []string, values map[string]string) []string {
+	return slices.DeleteFunc(keys, func(key string) bool {
+		_, has := values[key]
+		return has
+	})
+}
+
+func (u *keyUse) unused() []string {
+	if u.incomplete {
+		return []string{}
+	}
+	return append(append([]string{}, u.labels...), u.annotations...)
+}

@@ -1,0 +1,91 @@
+package cel
+
+import (
+	"slices"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+)
+
+// Row is the name of the number that picks, among a scope's rows, the options of the written resource.
+const Row = "row"
+
+// Scope gives names their meaning for a set of resources.
+type Scope struct {
+	library *Library
+	rows    []Options
+	// lookup computes Row. Without it, the caller binds that name.
+	lookup Expr
+	// nameAll keeps the name of every fact, and not only of the shared ones.
+	nameAll bool
+
+	resolved map[string]ast.Expr
+	// named has the definitions of the names that were kept, and order has each after those that it uses.
+	named map[string]ast.Expr
+	order []string
+}
+
+// Scope returns the scope in which lookup, if it is given, computes the row.
+func (l *Library) Scope(rows []Options, lookup Expr) *Scope {
+	return &Scope{library: l, rows: rows, lookup: lookup, resolved: map[string]ast.Expr{}, named: map[string]ast.Expr{}}
+}
+
+// Condition returns a boolean expression that needs no variables, as a matchCondition must.
+func (s *Scope) Condition(e Expr) string {
+	return source(s.place(s.expand(s.library.parse(e), nil), nil), oneLine)
+}
+
+func (s *Scope) expand(e ast.Expr, arguments map[string]ast.Expr) ast.Expr {
+	expand := func(part ast.Expr) ast.Expr { return s.expand(part, arguments) }
+	switch {
+	case e.Kind() == ast.LiteralKind, e.Kind() == ast.ListKind && len(parts(e)) == 0:
+		return verbatim(source(e, oneLine))
+	case arguments[leaf(e)] != nil:
+		return arguments[leaf(e)]
+	case leaf(e) != "":
+		return s.resolve(leaf(e))
+	case function(e) == operators.LogicalAnd, function(e) == operators.LogicalOr:
+		return foldChain(e, expand)
+	case function(e) == operators.Conditional:
+		return foldChoice(e, expand)
+	}
+	e = rewrite(e, expand)
+	called, isFact := s.library.facts[function(e)]
+	if !isFact {
+		return fold(e)
+	}
+	given := map[string]ast.Expr{}
+	for i, name := range called.parameters {
+		given[name] = parts(e)[i]
+	}
+	return s.expand(s.library.parse(called.source), given)
+}
+
+// resolve returns what stands for a name: its meaning, or the name itself.
+func (s *Scope) resolve(name string) ast.Expr {
+	if e, known := s.resolved[name]; known {
+		return e
+	}
+	meaning, keepName := s.define(name)
+	if keepName {
+		s.named[name] = meaning
+		s.order = append(s.order, name)
+		meaning = verbatim(name)
+	}
+	s.resolved[name] = meaning
+	return meaning
+}
+
+func (s *Scope) define(name string) (meaning ast.Expr, keepName bool) {
+	f, isFact := s.library.facts[name]
+	switch {
+	case isFact:
+		meaning = s.expand(s.library.parse(f.source), nil)
+		return meaning, leaf(meaning) == "" && (f.shared || s.nameAll)
+	case name == Row && s.lookup != "":
+		return verbatim(s.lookup), true
+	case slices.ContainsFunc(s.rows, func(row Options) bool { return row[name].source != "" }):
+		return s.option(name)
+	}
+	return verbatim(name), false
+}

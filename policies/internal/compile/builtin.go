@@ -1,0 +1,139 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/statute-dev/statute/policies/internal/cel"
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/internal/text"
+)
+
+// FindingKey starts the key of a built-in policy's audit annotation, whose value is one finding as JSON.
+const FindingKey = "finding."
+
+// Denying returns the built-in policy that makes a row's denials, or nil if it has none. It lacks its matchConstraints.
+func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
+	b := c.newBuiltin(row)
+	for _, rule := range row.Rules {
+		for _, one := range c.checksOf(rule.Name) {
+			if rule.Mode == check.Enforce && one.Weight == check.Denies {
+				denies := cel.And(c.grammar(rule.Name).Decidable, fact(one.Name, "Denies"), "!terminating", "!exempt")
+				b.validate(one, cel.Not(denies), "false")
+			}
+		}
+	}
+	return b.finish()
+}
+
+// Observing returns the built-in policy that gives a row's warnings, and records
+// all of its findings. The API server's own Audit action would record only the first.
+func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
+	b := c.newBuiltin(row)
+	for _, rule := range row.Rules {
+		for _, one := range c.checksOf(rule.Name) {
+			if one.FindsCEL == "" {
+				continue
+			}
+			b.record(one)
+			wouldDeny := cel.And(cel.Not(fact(rule.Name, "Enforces")), fact(one.Name, "WouldDeny"))
+			if rule.Mode != check.Audit {
+				b.validate(one, cel.F("%s != 'warn'", fact(one.Name, "Action")), wouldDeny)
+			}
+		}
+	}
+	return b.finish()
+}
+
+// LeftOut lists what a row has that no built-in policy can do.
+func (c *Compiler) LeftOut(row *Row) []string {
+	var all []string
+	for _, rule := range row.Rules {
+		if c.isEditing(rule) {
+			all = append(all, "the edits of "+rule.Name)
+		}
+		for _, one := range c.checksOf(rule.Name) {
+			if one.FindsCEL == "" {
+				all = append(all, one.Name+", which reads other objects")
+			}
+		}
+	}
+	return all
+}
+
+type builtin struct {
+	compiler  *Compiler
+	row       *Row
+	options   cel.Options
+	variables *cel.Variables
+	gates     []cel.Expr
+	spec      registrationv1.ValidatingAdmissionPolicySpec
+}
+
+func (c *Compiler) newBuiltin(row *Row) *builtin {
+	options := c.options(row, row.Rules, true)
+	return &builtin{compiler: c, row: row, options: options, variables: c.library.Variables(options)}
+}
+
+func (b *builtin) validate(one *check.Check, passes, wouldDeny cel.Expr) {
+	b.gates = append(b.gates, suspects(b.compiler.grammar(one.Rule())))
+	summary := strings.TrimSuffix(one.Summary, ".")
+	static := strings.ToLower(summary[:1]) + summary[1:] + "; " + one.Remedy
+	validation := registrationv1.Validation{
+		Expression: b.variables.Source(passes),
+		// The default is Invalid, on which Flux with force: true deletes the object.
+		Reason: new(metav1.StatusReasonForbidden),
+	}
+	if validation.Expression == "true" {
+		return
+	}
+	if one.MessageCEL == "" && b.variables.Source(wouldDeny) == "false" {
+		// A messageExpression is evaluated for writes that pass as well.
+		validation.Message = check.Text(one.Name, static, b.row.Name, false)
+	} else {
+		validation.MessageExpression = b.variables.Source(b.message(one, cmp.Or(one.MessageCEL, cel.Quote(static)), wouldDeny))
+	}
+	b.spec.Validations = append(b.spec.Validations, validation)
+}
+
+func (b *builtin) message(one *check.Check, body, wouldDeny cel.Expr) cel.Expr {
+	for _, word := range slices.Compact(slices.Sorted(slices.Values(text.DeletionWords(b.options.Key())))) {
+		body = cel.F("(%s).replace(%s, %s)", body, cel.Quote(word), cel.Quote(text.Defuse(word)))
+	}
+	const hole = "\x00"
+	start, end, _ := strings.Cut(check.Text(one.Name, hole, b.row.Name, false), hole)
+	startIfDenied, _, _ := strings.Cut(check.Text(one.Name, hole, b.row.Name, true), hole)
+	return cel.F("(%s ? %s : %s) + (%s) + %s", wouldDeny, cel.Quote(startIfDenied), cel.Quote(start), body, cel.Quote(end))
+}
+
+func (b *builtin) record(one *check.Check) {
+	b.gates = append(b.gates, suspects(b.compiler.grammar(one.Rule())))
+	start := fmt.Sprintf(`{"policy":%s,"check":%s,"message":%s,"action":"`, jsonmap.Key(b.row.Name), jsonmap.Key(one.Name), jsonmap.Key(one.Summary))
+	value := cel.F(`%[1]sAction == '' ? '' : %[2]s + %[1]sAction + (%[1]sIsAdvisory ? '","advisory":true' : '","advisory":false')
+		+ (exempt ? ',"exempt":true' : '') + (%[1]sExceptions == [] ? '' : ',"exception":' + %[1]sExceptions[0].name) + '}'`,
+		identifier(one.Name, ""), cel.Quote(start))
+	if source := b.variables.Source(value); source != `""` {
+		key := FindingKey + strings.ReplaceAll(one.Name, "/", ".")
+		b.spec.AuditAnnotations = append(b.spec.AuditAnnotations, registrationv1.AuditAnnotation{Key: key, ValueExpression: source})
+	}
+}
+
+func (b *builtin) finish() *registrationv1.ValidatingAdmissionPolicySpec {
+	if b.spec.Validations == nil && b.spec.AuditAnnotations == nil {
+		return nil
+	}
+	gate := b.compiler.library.Scope([]cel.Options{b.options}, "").Condition(cel.And(cel.Or(b.gates...), "covered"))
+	b.spec.MatchConditions = []registrationv1.MatchCondition{{Name: "not-plainly-conforming", Expression: gate}}
+	// Under Fail, an evaluation error would be a refusal with 422.
+	b.spec.FailurePolicy = new(registrationv1.Ignore)
+	for _, v := range b.variables.Used() {
+		b.spec.Variables = append(b.spec.Variables, registrationv1.Variable{Name: v.Name, Expression: v.Expression})
+	}
+	return &b.spec
+}

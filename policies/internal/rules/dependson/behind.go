@@ -1,0 +1,41 @@
+package dependson
+
+import (
+	"slices"
+
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/fieldpath"
+	"github.com/statute-dev/statute/policies/internal/text"
+)
+
+// Behind governs the lockstep label.
+func Behind() check.Check {
+	return check.Check{
+		Name:    "depends-on/behind",
+		Summary: "An update overtakes one of the object's dependencies.",
+		Fields:  []string{"metadata.labels"},
+		Weight:  check.Advises,
+		MadeBy:  check.Webhook,
+		Message: "{label} becomes {value} while the dependency {dependency} {theirs}",
+		Remedy:  "update dependencies first, as `statute order` does",
+		Finds: check.In(func(l links) (faults []check.Fault) {
+			index, label := l.change.Dependencies, string(l.options.LockstepLabel)
+			if index == nil || l.change.Old == nil || l.now.Lockstep == "" || l.now.Lockstep == l.was.Lockstep {
+				return nil
+			}
+			for _, key := range slices.Concat(l.now.Needs, l.now.Follows) {
+				value, _ := index.Lockstep(key)
+				if value == "" || value == l.now.Lockstep || key == l.now.Key {
+					continue
+				}
+				details := check.Details{"label": label, "value": text.Show(l.now.Lockstep), "dependency": text.Plain(key.Name), "theirs": "has another value"}
+				if key.Namespace == l.change.Namespace {
+					details["theirs"] = "is at " + text.Show(value)
+				}
+				faults = append(faults, check.Fault{Path: fieldpath.At("metadata", "labels", label).String(), Details: details})
+			}
+			return faults
+		}),
+		SendsCEL: "relabelled",
+	}
+}

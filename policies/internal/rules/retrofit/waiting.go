@@ -1,0 +1,34 @@
+package retrofit
+
+import (
+	"github.com/statute-dev/statute/policies/internal/check"
+	"github.com/statute-dev/statute/policies/internal/status"
+	"github.com/statute-dev/statute/policies/internal/text"
+)
+
+// Waiting governs the top level, where only the retrofit keeps kstatus from calling an object ready.
+func Waiting() check.Check {
+	return check.Check{
+		Name:    "retrofit/waiting",
+		Summary: "The retrofit has held an object back for too long.",
+		Fields:  []string{status.TopPath},
+		Weight:  check.Advises,
+		MadeBy:  check.Scan,
+		Message: "readers wait for this object only because of the retrofit: {reason}",
+		Remedy:  "check the controller and readyConditions, or run `statute retrofit --undo` if it never reports",
+		Finds: check.In(func(w write) []check.Fault {
+			ours := w.HasTop() && (w.addedSlot() || w.TopIsZero())
+			if !ours || w.Top == w.Generation || w.missedStamp() || !w.holdsBack() || w.Any(stopsKstatus) {
+				return nil
+			}
+			bare := w.Write
+			bare.Status, bare.Top = without(w.Status), 0
+			details := check.Details{"reason": text.Show(bare.Progress(w.target.Schema.Initial).Message)}
+			return []check.Fault{{Path: status.TopPath, Details: details, Pending: "held at " + status.Show(w.Top)}}
+		}),
+	}
+}
+
+func stopsKstatus(c status.Condition) bool {
+	return c.List.IsMain() && (c.Type == "Ready" && !c.IsTrue() || c.IsTrue() && (c.Type == "Reconciling" || c.Type == "Stalled"))
+}

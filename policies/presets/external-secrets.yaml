@@ -1,0 +1,20 @@
+# Only an ExternalSecret shows that it has handled a request.
+match:
+  - groups: [external-secrets.io]
+    resources: [externalsecrets]
+rules:
+  reconcileRequest:
+    annotation: force-sync
+    aliases: []
+    companions: []
+    # It holds the generation and a hash of the metadata.
+    handledField: status.syncedResourceVersion
+    acknowledgement: Change
+  # Its children are Secrets, which no preset intercepts.
+  childIdentity:
+    mode: Disabled
+    labels: []
+  observedGeneration:
+    # It reports no generation, so a slot that is added by hand would stay empty.
+    mode: Warn
+    readyConditions: [Ready]

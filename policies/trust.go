@@ -1,0 +1,117 @@
+package policies
+
+import (
+	"github.com/statute-dev/statute/policies/internal/shape"
+	"github.com/statute-dev/statute/policies/internal/status"
+	"github.com/statute-dev/statute/policies/internal/text"
+)
+
+// Cure is what would let every reader trust a CRD.
+type Cure string
+
+// The cures.
+const (
+	CureNone       Cure = "none"
+	CureRetrofit   Cure = "retrofit"
+	CureController Cure = "controller"
+)
+
+// Trust says which readers one version of a CRD cannot mislead.
+type Trust struct {
+	Name            string `json:"name"`
+	Version         string `json:"version"`
+	KstatusOnCreate bool   `json:"kstatusOnCreate"`
+	KstatusOnUpdate bool   `json:"kstatusOnUpdate"`
+	KubectlWait     bool   `json:"kubectlWait"`
+	Cure            Cure   `json:"cure"`
+	Message         string `json:"message"`
+}
+
+// Usage is what a CRD's stored objects show about its controller. Its zero value stands for none seen.
+type Usage struct {
+	objects, settled          int
+	fillsTop, fillsConditions bool
+}
+
+// Observe adds a stored object to a usage.
+func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
+	v := i.crd.version(version)
+	w := i.crd.target(v, "status").Status().ReadStored(object)
+	u.objects++
+	if w.Unsettled() || w.Top < 1 && w.IsInitial(v.Initial) {
+		return
+	}
+	u.settled++
+	u.fillsTop = u.fillsTop || w.Top >= 1
+	u.fillsConditions = u.fillsConditions || w.Any(func(c status.Condition) bool { return c.IsOwnReady() && c.Value >= 1 })
+}
+
+// Trust judges each served version that declares a status. usage returns what a version's objects show.
+func (i Inspector) Trust(usage func(version string) Usage) []Trust {
+	var all []Trust
+	for _, v := range i.crd.versions {
+		if !v.Served || !v.StatusDeclared {
+			continue
+		}
+		u := usage(v.Name)
+		unfilled := shape.Unfilled{Top: u.settled > 0 && !u.fillsTop, Conditions: u.settled > 0 && !u.fillsConditions}
+		now, then := v.Trust(unfilled), v.RetrofittedTrust(unfilled)
+		t := Trust{i.crd.GroupResource().String(), v.Name, now.OnCreate, now.OnUpdate, now.KubectlWait, CureController, ""}
+		switch {
+		case now.Full():
+			t.Cure, t.Message = CureNone, "every reader can trust it"+u.caveat()
+		case then.Full():
+			t.Cure, t.Message = CureRetrofit, "run `statute retrofit "+text.Plain(t.Name)+"`"+u.caveat()
+		default:
+			t.Message = "its author must " + authorsTask(v, then, unfilled) + retrofitsGain(now, then)
+		}
+		all = append(all, t)
+	}
+	return all
+}
+
+func (u Usage) caveat() string {
+	switch {
+	case u.settled > 0:
+		return ""
+	case u.objects > 0:
+		return "; this needs a controller that reports, and none of its objects has a settled status"
+	}
+	return "; this needs a controller that reports, which no schema shows"
+}
+
+func authorsTask(v shape.Version, then shape.Trust, unfilled shape.Unfilled) string {
+	switch {
+	case !v.StatusSubresource:
+		return "add the status subresource, and report the generation through it"
+	case v.Top.Type == shape.StringSlot:
+		return "make status.observedGeneration an integer"
+	case v.OwnsTop() && unfilled.Top:
+		return "set status.observedGeneration, which no settled object has"
+	case !then.OnUpdate:
+		return "declare and set an integer status.observedGeneration"
+	}
+	return "default status to {observedGeneration: -1}"
+}
+
+func retrofitsGain(now, then shape.Trust) string {
+	switch {
+	case then.OnCreate && !now.OnCreate:
+		return "; the retrofit still gives a true wait on creation"
+	case then.OnUpdate && !now.OnUpdate:
+		return "; the retrofit still gives a true wait on update"
+	}
+	return "; the retrofit gives nothing more"
+}
+
+// OwnConditions lists the paths of a version's own lists of conditions, with "[]" for a list's items.
+// dated is false if the version has no slot at all.
+func (i Inspector) OwnConditions(version string) (paths [][]string, dated bool) {
+	v := i.crd.version(version)
+	for _, l := range v.Lists {
+		if l.Own {
+			paths = append(paths, l.Path)
+		}
+	}
+	return paths, v.StatusSubresource && v.HasSlot()
+}

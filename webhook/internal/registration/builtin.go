@@ -1,0 +1,85 @@
+package registration
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+// BuiltinLabel is on each built-in policy and binding. Its value is the registration's name.
+const BuiltinLabel = "statute.dev/builtin"
+
+// Builtins returns each policy, followed by its bindings.
+func Builtins(name string, snapshot *policies.Snapshot, builtins []policies.Builtin) []runtime.Object {
+	var objects []runtime.Object
+	for _, b := range builtins {
+		policy := &registrationv1.ValidatingAdmissionPolicy{TypeMeta: typeMeta("ValidatingAdmissionPolicy"), Spec: b.Spec}
+		policy.Name = builtinName(name, b)
+		policy.Labels = map[string]string{"app.kubernetes.io/managed-by": "statute", BuiltinLabel: name}
+		policy.Spec.MatchConstraints = matchResources(b.Routes)
+		policy.Spec.MatchConstraints.NamespaceSelector = snapshot.NamespaceSelector(b.Routes[0])
+		objects = append(objects, policy)
+		for i, routes := range bySelector(b.Routes) {
+			binding := &registrationv1.ValidatingAdmissionPolicyBinding{TypeMeta: typeMeta("ValidatingAdmissionPolicyBinding")}
+			binding.Name = policy.Name
+			binding.Labels = policy.Labels
+			binding.Spec.PolicyName = policy.Name
+			binding.Spec.ValidationActions = []registrationv1.ValidationAction{b.Action}
+			if routes[0].Label != "" {
+				binding.Name = fmt.Sprintf("label-%d.%s", i+1, policy.Name)
+				binding.Spec.MatchResources = matchResources(routes)
+				binding.Spec.MatchResources.ObjectSelector = objectSelector(routes[0])
+			}
+			objects = append(objects, binding)
+		}
+	}
+	return objects
+}
+
+func typeMeta(kind string) metav1.TypeMeta {
+	return metav1.TypeMeta{APIVersion: registrationv1.SchemeGroupVersion.String(), Kind: kind}
+}
+
+var unfitForName = regexp.MustCompile(`immutable|[^a-z0-9]+`)
+
+// builtinName goes by the first resource, so that a change of options replaces a policy and leaves no stale one beside it.
+// A refusal quotes the name, so it must not have the word on which Flux deletes an object.
+func builtinName(registration string, b policies.Builtin) string {
+	first, action := b.Routes[0], "observe"
+	if b.Action == registrationv1.Deny {
+		action = "deny"
+	}
+	identity := strings.Join([]string{registration, b.Policy, first.Resource.String(), first.Subresource}, "\x00")
+	sum := sha256.Sum256([]byte(identity))
+	words := unfitForName.ReplaceAllString(strings.ToLower(fmt.Sprintf("%.20s %.20s %s", b.Policy, first.Resource.Resource, first.Subresource)), " ")
+	return fmt.Sprintf("%s-%x.statute.dev", strings.Join(append(strings.Fields(words), action), "-"), sum[:3])
+}
+
+func matchResources(routes []policies.Route) *registrationv1.MatchResources {
+	match := &registrationv1.MatchResources{MatchPolicy: new(registrationv1.Exact)}
+	for _, rule := range rulesFor(routes) {
+		match.ResourceRules = append(match.ResourceRules, registrationv1.NamedRuleWithOperations{RuleWithOperations: rule})
+	}
+	return match
+}
+
+func bySelector(routes []policies.Route) [][]policies.Route {
+	var groups [][]policies.Route
+	for _, r := range routes {
+		at := slices.IndexFunc(groups, func(g []policies.Route) bool { return g[0].Label == r.Label && slices.Equal(g[0].Without, r.Without) })
+		if at < 0 {
+			at = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[at] = append(groups[at], r)
+	}
+	return groups
+}

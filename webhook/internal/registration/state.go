@@ -1,0 +1,121 @@
+package registration
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	registrationv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statute-dev/statute/webhook/internal/certs"
+)
+
+// State is what is kept of a stored configuration.
+type State struct {
+	UID             types.UID
+	Generation      int64
+	ResourceVersion string
+	// Trust is nil while the configuration has none of Statute's entries.
+	Trust *certs.Trust
+	// Stamped has the resources that an entry sends for their stamp.
+	Stamped map[schema.GroupResource]bool
+
+	// expressions are those of each entry's namespaceSelector.
+	expressions map[string][]metav1.LabelSelectorRequirement
+	// held names the entries that server-side apply cannot remove, because another manager owns part of them.
+	held []string
+}
+
+func stateOf(stored Configuration) *State {
+	state := &State{
+		UID:             stored.Metadata.UID,
+		Generation:      stored.Metadata.Generation,
+		ResourceVersion: stored.Metadata.ResourceVersion,
+		Stamped:         map[schema.GroupResource]bool{},
+		expressions:     map[string][]metav1.LabelSelectorRequirement{},
+	}
+	for _, e := range stored.Webhooks {
+		state.expressions[e.Name] = cmp.Or(e.NamespaceSelector, &metav1.LabelSelector{}).MatchExpressions
+		if isHeld(e.Name, stored.Metadata.ManagedFields) {
+			state.held = append(state.held, e.Name)
+		}
+		if e.Name == probeName {
+			// All entries have the probe's address and CA.
+			state.Trust = &certs.Trust{CABundle: e.ClientConfig.CABundle, Host: hostOf(e.ClientConfig)}
+		}
+		if strings.HasPrefix(e.Name, string(stamp)) {
+			state.noteStamped(e.Rules)
+		}
+	}
+	return state
+}
+
+func (s *State) noteStamped(rules []registrationv1.RuleWithOperations) {
+	for _, rule := range rules {
+		for _, resource := range rule.Resources {
+			s.Stamped[schema.GroupResource{Group: rule.APIGroups[0], Resource: strings.TrimSuffix(resource, "/status")}] = true
+		}
+	}
+}
+
+func hostOf(config registrationv1.WebhookClientConfig) string {
+	if config.Service != nil {
+		return config.Service.Name + "." + config.Service.Namespace + ".svc"
+	}
+	if address, err := url.Parse(*config.URL); err == nil {
+		return address.Hostname()
+	}
+	return ""
+}
+
+func isHeld(name string, managers []metav1.ManagedFieldsEntry) bool {
+	appliers := 0
+	for _, manager := range managers {
+		if manager.FieldsV1 == nil || !strings.Contains(manager.FieldsV1.GetRawString(), `\"`+name+`\"`) {
+			continue
+		}
+		if manager.Operation != metav1.ManagedFieldsOperationApply {
+			return true
+		}
+		appliers++
+	}
+	return appliers > 1
+}
+
+// KeepPlatforms gives each entry the expressions that a platform has added to its
+// namespaceSelector. A new entry gets those of the probe, whose own never change.
+func (s *State) KeepPlatforms(config Configuration) {
+	for _, e := range config.Webhooks {
+		stored, exists := s.expressions[e.Name]
+		if !exists {
+			stored = without(s.expressions[probeName], probeNamespaces().MatchExpressions)
+		}
+		e.NamespaceSelector.MatchExpressions = append(e.NamespaceSelector.MatchExpressions, without(stored, e.NamespaceSelector.MatchExpressions)...)
+	}
+}
+
+func without(all, ours []metav1.LabelSelectorRequirement) []metav1.LabelSelectorRequirement {
+	return slices.DeleteFunc(slices.Clone(all), func(r metav1.LabelSelectorRequirement) bool {
+		return slices.ContainsFunc(ours, func(own metav1.LabelSelectorRequirement) bool { return equality.Semantic.DeepEqual(own, r) })
+	})
+}
+
+// Retired returns an entry that matches nothing for each that is no longer wanted
+// and that server-side apply cannot remove. Leaving it out would fail the apply.
+func (b Builder) Retired(s *State, config Configuration) []Entry {
+	var retired []Entry
+	for _, name := range s.held {
+		if !slices.ContainsFunc(config.Webhooks, func(e Entry) bool { return e.Name == name }) {
+			e := b.baseEntry(name, Path(b.Phase))
+			e.NamespaceSelector.MatchExpressions = s.expressions[name]
+			e.MatchConditions = []registrationv1.MatchCondition{{Name: "retired", Expression: "false"}}
+			retired = append(retired, e)
+		}
+	}
+	return retired
+}

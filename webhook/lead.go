@@ -1,0 +1,69 @@
+package webhook
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/internal/registration"
+	"github.com/statute-dev/statute/webhook/internal/repair"
+	"github.com/statute-dev/statute/webhook/internal/selfcheck"
+)
+
+// lead does what only one replica should: it registers, and repairs missed stamps.
+func (s *server) lead(ctx context.Context) {
+	var wg sync.WaitGroup
+	defer wg.Wait()
+	repairer := &repair.Repairer{
+		Objects:   s.index.Client,
+		Lister:    s.index.Lister,
+		Mutating:  s.registered[0],
+		Snapshot:  s.snapshot.Load,
+		Recovered: s.recovered,
+		Log:       s.Log,
+		Metrics:   s.metrics,
+	}
+	wg.Go(func() { repairer.Run(ctx) })
+	if s.RegistrationMode == managed {
+		s.register(ctx)
+	}
+}
+
+func (s *server) register(ctx context.Context) {
+	s.metrics.Leader.Set(1)
+	defer s.metrics.Leader.Set(0)
+	var wg sync.WaitGroup
+	for _, live := range s.registered {
+		registrar := &registration.Registrar{
+			Builder:  s.Registration.builder(live.Phase, nil),
+			Live:     live,
+			CertDir:  s.CertDir,
+			Snapshot: s.snapshot.Load,
+			Log:      s.Log,
+			Metrics:  s.metrics,
+		}
+		wg.Go(func() { registrar.Run(ctx) })
+	}
+	wg.Wait()
+}
+
+func (s *server) selfCheck(ctx context.Context) {
+	checker := &selfcheck.Checker{
+		Leases:      s.leases.RESTClient(),
+		Namespace:   s.Namespace,
+		Interval:    s.SelfCheckInterval,
+		Registered:  s.registered,
+		Certificate: s.serving.Current,
+		Recovered:   s.recovered,
+		Log:         s.Log,
+		Metrics:     s.metrics,
+	}
+	if slices.Contains(policies.SystemNamespaces(), s.Namespace) {
+		// No entry reaches a Lease there.
+		checker.Namespace = metav1.NamespaceDefault
+	}
+	checker.Run(ctx)
+}
