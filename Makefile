@@ -62,10 +62,10 @@ lint: ## Run golangci-lint, go vet and helm lint, and check generated files
 	@hack/tools.sh golangci-lint helm
 	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run ./... && go mod tidy -diff) || exit; done
 	.tools/bin/helm lint --strict charts/statute
-	go run ./internal/chartgen -check
+	go run ./internal/generate -check
 
 generate: ## Rewrite the chart's generated files
-	go run ./internal/chartgen
+	go run ./internal/generate
 
 image: ## Build IMAGE for ARCH with docker, podman or buildah
 	GOOS=linux GOARCH=$(ARCH) $(BUILD) -o bin/linux-$(ARCH)/statute ./cmd/statute

@@ -11,6 +11,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
@@ -58,8 +59,8 @@ func Each[T any](ctx context.Context, s Source, visit func(*T) error) (string, e
 			return "", fmt.Errorf("listing %s: %w", s.Resource.GroupResource(), err)
 		}
 		for _, raw := range p.Items {
-			item := new(T)
-			if err := kjson.Unmarshal(raw, item); err != nil {
+			item, err := decode[T](raw)
+			if err != nil {
 				return "", fmt.Errorf("listing %s: %w", s.Resource.GroupResource(), err)
 			}
 			if err := visit(item); err != nil {
@@ -72,6 +73,15 @@ func Each[T any](ctx context.Context, s Source, visit func(*T) error) (string, e
 		next = p.Metadata.Continue
 		limit = max(1, min(limit*pageBytes/len(body), 4*limit, largestPage))
 	}
+}
+
+func decode[T any](raw []byte) (*T, error) {
+	item := new(T)
+	// Its own decoder demands a kind, which the items of a built-in list lack.
+	if o, ok := any(item).(*unstructured.Unstructured); ok {
+		return item, kjson.Unmarshal(raw, &o.Object)
+	}
+	return item, kjson.Unmarshal(raw, item)
 }
 
 // Expired reports whether a list or a watch has outlived the API server's history, and must start again.

@@ -54,7 +54,53 @@ spec:
           annotations:
             summary: The rule {{ "{{ $labels.rule }}" }} cannot work on {{ $resource }}.
             description: The reason is {{ "{{ $labels.reason }}" }}. The server's log names the fix.
+        - alert: StatuteLogDropping
+          expr: sum(rate(statute_decision_log_dropped_total{ {{- $ours -}} }[5m])) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: Statute is dropping lines of its decision log.
+            description: Its standard output is blocked or closed. The API server's audit log still has the findings.
+        - alert: StatuteRetrofitMissing
+          expr: max by (resource) (statute_retrofit_state{ {{- $ours -}} ,state="missing"}) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: The CRD {{ $resource }} should have the retrofit, and lacks it.
+            description: It was last written without Statute. Run `statute retrofit {{ $resource }}`.
+        - alert: StatuteRetrofitPartial
+          expr: max by (resource) (statute_retrofit_state{ {{- $ours -}} ,state="partial"}) > 0
+          for: 15m
+          labels: {severity: info}
+          annotations:
+            summary: The CRD {{ $resource }} can take only a part of the retrofit.
+            description: "`statute readiness` says which readers it still misleads."
+        - alert: StatuteRetrofitUnstamped
+          expr: |-
+            max by (resource) (statute_retrofit_unstamped_objects{ {{- $ours -}} }) > 0
+            {{- if .Values.scan.enabled }}
+            or max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="retrofit/unstamped"}) > 0
+            {{- end }}
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: Objects of {{ $resource }} have missed their stamp, so readers wait for them.
+            description: Run `statute retrofit {{ $resource }}`, and add its group to rbac.repairGroups.
+        - alert: StatuteRetrofitUnwatched
+          expr: max by (resource) (statute_retrofit_repair_forbidden{ {{- $ours -}} }) > 0
+          for: 15m
+          labels: {severity: info}
+          annotations:
+            summary: Statute may not repair the stamps of {{ $resource }} after an outage.
+            description: Add its group to rbac.repairGroups.
         {{- if .Values.scan.enabled }}
+        - alert: StatuteRetrofitWaiting
+          expr: max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="retrofit/waiting"}) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: The retrofit holds back objects of {{ $resource }}.
+            description: Their controller is down, or does not report. `statute scan {{ $resource }}` names them.
         - alert: StatuteStaleReady
           expr: max by (resource) (statute_scan_findings{ {{- $ours -}} ,check="observed-generation/stale-ready"}) > 0
           for: 5m

@@ -7,6 +7,11 @@
 {{- end }}
 {{- $name := include "statute.name" . }}
 {{- $options := .Values.tls.certManager }}
+{{- if and $options.renewBefore $options.duration }}
+{{- if ge (include "statute.seconds" $options.renewBefore | atoi) (include "statute.seconds" $options.duration | atoi) }}
+{{- fail (printf "tls.certManager.renewBefore (%s) must be below tls.certManager.duration (%s)" $options.renewBefore $options.duration) }}
+{{- end }}
+{{- end }}
 {{- if not $options.issuerRef }}
 ---
 apiVersion: cert-manager.io/v1

@@ -1,3 +1,5 @@
+{{- $registration := pick .Values.registration "mode" "failOpen" }}
+{{- $_ := set $registration "excludeNamespaces" (include "statute.excluded" . | splitList ",") -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -5,3 +7,9 @@ metadata:
 data:
   config.yaml: |
     {{- include "statute.config" . | nindent 4 }}
+  {{- /* For `statute render` and `statute scan`. */}}
+  values.yaml: |
+    {{- dict "fullnameOverride" (include "statute.name" .) "registration" $registration "service" .Values.service | toYaml | nindent 4 }}
+  {{- with .Values.tls.clientCA }}
+  client-ca.crt: {{ toJson . }}
+  {{- end }}

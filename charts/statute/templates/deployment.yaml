@@ -49,7 +49,7 @@ spec:
         {{- end }}
       containers:
         - name: statute
-          {{- include "statute.container" . | nindent 10 }}
+          {{- include "statute.container" (list . .Values.resources) | nindent 10 }}
           args:
             - serve
             - --config=/etc/statute/config/config.yaml
@@ -66,6 +66,9 @@ spec:
             - --metrics-bind-address=:{{ .Values.ports.metrics }}
             - --shutdown-delay={{ .Values.shutdownDelaySeconds }}s
             - --log-level={{ .Values.logLevel }}
+            {{- if .Values.tls.clientCA }}
+            - --client-ca-file=/etc/statute/config/client-ca.crt
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -83,8 +86,6 @@ spec:
             httpGet: {path: /healthz, port: health}
             periodSeconds: 10
             timeoutSeconds: 5
-          resources:
-            {{- toYaml .Values.resources | nindent 12 }}
           volumeMounts:
             - {name: config, mountPath: /etc/statute/config, readOnly: true}
             - {name: tls, mountPath: /etc/statute/tls, readOnly: true}

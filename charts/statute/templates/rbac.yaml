@@ -17,8 +17,11 @@ metadata:
 {{- if .Values.rbac.create }}
 {{- $groups := .Values.rbac.readGroups | default list }}
 {{- range include "statute.policies" . | fromJsonArray }}
-{{- if eq .preset "flux" }}
-{{- $groups = concat $groups (list "kustomize.toolkit.fluxcd.io" "helm.toolkit.fluxcd.io") }}
+{{- $groups = concat $groups (.readGroups | default list) }}
+{{- end }}
+{{- range .Values.rbac.repairGroups }}
+{{- if has . (include "statute.builtinGroups" $ | fromJsonArray) }}
+{{- fail (printf "rbac.repairGroups: %s is built in, and only CRDs are retrofitted" .) }}
 {{- end }}
 {{- end }}
 ---
@@ -40,6 +43,14 @@ rules:
   - apiGroups: {{ uniq . | toJson }}
     resources: ["*"]
     verbs: [list, watch]
+  {{- end }}
+  {{- with .Values.rbac.repairGroups }}
+  - apiGroups: {{ toJson . }}
+    resources: ["*"]
+    verbs: [list]
+  - apiGroups: {{ toJson . }}
+    resources: ["*/status"]
+    verbs: [patch]
   {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -73,4 +84,30 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name | quote }}}
 subjects:
   - {kind: ServiceAccount, name: {{ include "statute.serviceAccount" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
+{{- if has .Release.Namespace (list "kube-system" "kube-node-lease") }}
+{{- /* No entry reaches those namespaces, so the self-check makes its dry run in another. */}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ $name }}-self-check
+  namespace: default
+  labels:
+    {{- include "statute.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $name }}-self-check
+  namespace: default
+  labels:
+    {{- include "statute.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-self-check}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "statute.serviceAccount" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
 {{- end }}

@@ -7,7 +7,7 @@ metadata:
   {{- include "statute.metadata" (list . "-scan") | nindent 2 }}
 {{- if .Values.rbac.create }}
 {{- $policies := include "statute.policies" . | fromJsonArray }}
-{{- $groups := concat (.Values.rbac.readGroups | default list) (.Values.scan.readGroups | default list) }}
+{{- $groups := concat (.Values.rbac.readGroups | default list) (.Values.rbac.repairGroups | default list) (.Values.scan.readGroups | default list) }}
 {{- range $policies }}
 {{- range .groups }}
 {{- /* RBAC has no globs, and a name without a dot is a built-in group. */}}
@@ -30,6 +30,15 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [list]
+  {{- if .Values.scan.reports }}
+  - apiGroups: [openreports.io]
+    resources: [reports]
+    verbs: [list]
+  - apiGroups: [openreports.io]
+    resources: [reports, clusterreports]
+    resourceNames: [{{ include "statute.name" . | quote }}]
+    verbs: [create, patch, delete]
+  {{- end }}
   {{- with $groups }}
   - apiGroups: {{ uniq . | toJson }}
     resources: ["*"]
@@ -74,7 +83,7 @@ spec:
       serviceAccountName: {{ $name }}
       containers:
         - name: scan
-          {{- include "statute.container" . | nindent 10 }}
+          {{- include "statute.container" (list . .Values.scan.resources) | nindent 10 }}
           args:
             - scan
             - --config=/etc/statute/config/config.yaml
@@ -84,13 +93,15 @@ spec:
             - --threshold={{ .Values.scan.threshold }}
             - --exclude-namespaces={{ include "statute.excluded" . }}
             - --metrics-bind-address=:{{ .Values.ports.metrics }}
+            {{- if .Values.scan.reports }}
+            - --store-reports
+            - --report-name={{ include "statute.name" . }}
+            {{- end }}
           ports:
             - name: metrics
               containerPort: {{ .Values.ports.metrics }}
           readinessProbe:
             httpGet: {path: /healthz, port: metrics}
-          resources:
-            {{- toYaml .Values.scan.resources | nindent 12 }}
           volumeMounts:
             - {name: config, mountPath: /etc/statute/config, readOnly: true}
       volumes:

@@ -37,6 +37,7 @@ properties:
     properties:
       mode: {enum: [Managed, Static, Disabled, managed, static, disabled]}
       failOpen: *bool
+      fence: *bool
       excludeNamespaces:
         type: [array, "null"]
         items: {type: string, pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"}
@@ -45,6 +46,7 @@ properties:
     <<: *closed
     properties:
       existingSecret: *text
+      clientCA: {type: string, pattern: '^$|BEGIN CERTIFICATE'}
       certManager:
         <<: *closed
         properties:
@@ -57,7 +59,7 @@ properties:
           caDuration: *duration
   rbac:
     <<: *closed
-    properties: {create: *bool, readGroups: *groups}
+    properties: {create: *bool, readGroups: *groups, repairGroups: *groups}
   serviceAccount:
     <<: *closed
     properties: {create: *bool, name: *text, annotations: *texts}
@@ -91,7 +93,7 @@ properties:
   extraVolumeMounts: *objects
   scan:
     <<: *closed
-    properties: {enabled: *bool, interval: *duration, threshold: *duration, readGroups: *groups, resources: *object}
+    properties: {enabled: *bool, interval: *duration, threshold: *duration, reports: *bool, readGroups: *groups, resources: *object}
   networkPolicy:
     <<: *closed
     properties: {enabled: *bool, webhookFrom: *objects, metricsFrom: *objects}
