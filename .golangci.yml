@@ -24,7 +24,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/policies/**"]
+          files: ["**/policies/**", "!$test"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: the core is pure}
             - {pkg: k8s.io/client-go, desc: the core has no client}
@@ -38,7 +38,7 @@ linters:
             - {pkg: k8s.io/utils/clock, desc: the core has no clock}
             - {pkg: github.com/statute-dev/statute/webhook, desc: the server imports the core}
         layers:
-          files: ["**/policies/**", "**/webhook/**", "!$test"]
+          files: ["**/policies/**", "**/webhook/**", "!$test", "!**/ruletest/**"]
           deny:
             - {pkg: github.com/statute-dev/statute/internal, desc: the commands import the core and the server}
     # The core parses times, so it may import time. This keeps it from reading the clock.

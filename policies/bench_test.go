@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/internal/ruletest"
 )
 
 // chain makes each object need the next few, and the last one the widget under review.
@@ -31,9 +32,10 @@ func chain(length, edges int) *policies.Graph {
 }
 
 func TestALongChainOverflowsNothing(t *testing.T) {
-	c := write(t, "", "", "spec: {dependsOn: [{name: n0}]}")
+	write := ruletest.Case{Rules: "dependsOn: {}", New: "spec: {dependsOn: [{name: n0}]}"}
+	c := write.Change(t, ruletest.Main)
 	c.Dependencies = chain(300_000, 1)
-	warnings := enforce(t, "dependsOn: {}", bothSlots).Evaluate(policies.Validating, c).Warnings()
+	warnings := write.Snapshot(t).Evaluate(policies.Validating, c).Warnings()
 	if len(warnings) != 1 || !strings.Contains(warnings[0], "n10 -> (299989 more) -> cart") {
 		t.Errorf("got %q", warnings)
 	}
@@ -42,7 +44,8 @@ func TestALongChainOverflowsNothing(t *testing.T) {
 func BenchmarkCycleAmong10000Objects(b *testing.B) {
 	for _, edges := range []int{1, 10} {
 		b.Run(fmt.Sprint("edges=", edges), func(b *testing.B) {
-			s, c := enforce(b, "dependsOn: {}", bothSlots), write(b, "", "", "spec: {dependsOn: [{name: n0}]}")
+			write := ruletest.Case{Rules: "dependsOn: {}", New: "spec: {dependsOn: [{name: n0}]}"}
+			s, c := write.Snapshot(b), write.Change(b, ruletest.Main)
 			c.Dependencies = chain(10_000, edges)
 			for b.Loop() {
 				if s.Evaluate(policies.Validating, c).Findings == nil {
@@ -55,7 +58,7 @@ func BenchmarkCycleAmong10000Objects(b *testing.B) {
 
 // BenchmarkTenTimesAsLarge reports the time for ten times the conditions and annotations, as a ratio.
 func BenchmarkTenTimesAsLarge(b *testing.B) {
-	s := enforce(b, "observedGeneration: {stampFrom: Generation}, statusChurn: {damp: true}", bothSlots)
+	s := ruletest.Case{Rules: "observedGeneration: {stampFrom: Generation}, statusChurn: {damp: true}"}.Snapshot(b)
 	judge := func(size int) func() time.Duration {
 		object := func(value int) string {
 			var conditions, keys strings.Builder
@@ -63,9 +66,9 @@ func BenchmarkTenTimesAsLarge(b *testing.B) {
 				fmt.Fprintf(&conditions, "{type: T%d, message: m%d, lastTransitionTime: t}, ", i, value)
 				fmt.Fprintf(&keys, "k%d: v%d, ", i, value)
 			}
-			return annotations(keys.String()) + "\n" + status("conditions: ["+conditions.String()+"]")
+			return "metadata: {annotations: {" + keys.String() + "}}, status: {conditions: [" + conditions.String() + "]}"
 		}
-		c := write(b, "", object(1), object(2))
+		c := ruletest.Case{Old: object(1), New: object(2)}.Change(b, ruletest.Main)
 		return func() time.Duration {
 			start := time.Now()
 			for _, c.Subresource = range []string{"", "status"} {

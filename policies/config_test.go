@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/internal/ruletest"
 	"github.com/statute-dev/statute/policies/presets"
 )
 
@@ -26,12 +27,13 @@ func TestModes(t *testing.T) {
 		"a disabled policy matches nothing": {policy("enabled: false"), "", "allowed allowed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config, crd := parseConfig(t, test.config), widgets(t, bothSlots)
+			config := ruletest.Config(t, test.config)
+			write := ruletest.Case{Create: true, New: "metadata: {annotations: {reconcileAt: a}}, spec: {reconcileAt: now}"}
 			if test.label != "" {
-				crd.Labels = map[string]string{policies.ModeLabel: test.label}
+				write.Labels = policies.ModeLabel + ": " + test.label
 			}
-			s := config.Snapshot([]policies.CRD{config.Describe(crd)}, nil)
-			c := write(t, "", "", "{metadata: {annotations: {reconcileAt: a}}, spec: {reconcileAt: now}}")
+			s := config.Snapshot([]policies.CRD{ruletest.Describe(t, config, write.Definition(t))}, nil)
+			c := write.Change(t, ruletest.Main)
 			if got := fmt.Sprint(s.Evaluate(policies.Mutating, c).Verdict(), " ", s.Evaluate(policies.Validating, c).Verdict()); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
@@ -40,8 +42,9 @@ func TestModes(t *testing.T) {
 }
 
 func TestAReplicaThatDoesNotKnowACRDAllowsItsWrites(t *testing.T) {
-	s := parseConfig(t, "policies: {p: {mode: Enforce, match: [{groups: ['*']}]}}").Snapshot(nil, nil)
-	if got := s.Evaluate(policies.Validating, write(t, "status", "{}", status("x: 1"))).Verdict(); got != policies.Allowed {
+	s := ruletest.Config(t, "policies: {p: {mode: Enforce, match: [{groups: ['*']}]}}").Snapshot(nil, nil)
+	change := ruletest.Case{New: "x: 1"}.Change(t, ruletest.Status)
+	if got := s.Evaluate(policies.Validating, change).Verdict(); got != policies.Allowed {
 		t.Errorf("got %s", got)
 	}
 }
@@ -53,7 +56,11 @@ func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
 		"policies: {p: {preset: fluxcd}}":                                    `policies.p.preset: "fluxcd" is not valid; the nearest is "flux"`,
 		"policies: {p: {mode: Warn}}":                                        "policies.p.match: is required",
 		"policies: [a]":                                                      "policies: must be a map",
-		"maxMode: Warn\nmaxMode: Audit":                                      "line 2: maxMode: is given twice",
+		"maxMode: Warn\nmaxMode: Audit":                                      `line 2: mapping key "maxMode" already defined`,
+		"exceptions: {e: {names: [a]}}":                                      "exceptions.e.reason: is required",
+		"exceptions: {e: {reason: r}}":                                       "exceptions.e",
+		"exceptions: {e: {reason: r, checks: [spec-triger/set]}}":            `the nearest is "spec-trigger/set"`,
+		"defaults: {rules: {reconcileRequest: {fixedValue: now}}}":           "fixedValue",
 		"maxMode: Warn\n---\nkind: Config":                                   "a second document",
 		"defaults: {rules: {specTrigger: {fields: [.spec.at]}}}":             `the nearest is "spec.at"`,
 		"defaults: {rules: {statusChurn: }}":                                 "write {} to switch the rule on",
@@ -69,8 +76,11 @@ func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
 
 func TestAnExpandedConfigReadsBackUnchanged(t *testing.T) {
 	for _, name := range presets.Names() {
-		config := parseConfig(t, "policies: {p: {preset: "+name+"}}")
-		if again := parseConfig(t, string(marshal(t, config))); again.Hash() != config.Hash() {
+		if _, err := presets.ReadOperator(name); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		config := ruletest.Config(t, "policies: {p: {preset: "+name+"}}")
+		if again := ruletest.Config(t, string(marshal(t, config))); again.Hash() != config.Hash() {
 			t.Errorf("%s: %s became %s", name, marshal(t, config), marshal(t, again))
 		}
 	}
@@ -85,11 +95,18 @@ func TestPresetsKeepToTheirOperators(t *testing.T) {
 		"gateway-api":  {"gateway.networking.k8s.io", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config, definition := parseConfig(t, "policies: {p: {mode: Enforce, preset: "+name+"}}"), widgets(t, bothSlots)
-			definition.Spec.Group, definition.Spec.Names.Categories = test.group, []string{test.category}
-			crd := config.Describe(definition)
+			config := ruletest.Config(t, "policies: {p: {mode: Enforce, preset: "+name+"}}")
+			write := ruletest.Case{
+				Old: "metadata: {annotations: {crossplane.io/external-name: a}}",
+				New: "metadata: {annotations: {reconcileAt: a, crossplane.io/external-name: b}}",
+			}
+			definition := write.Definition(t)
+			spec := definition["spec"].(map[string]any)
+			spec["group"] = test.group
+			spec["names"].(map[string]any)["categories"] = []any{test.category}
+			crd := ruletest.Describe(t, config, definition)
 			s := config.Snapshot([]policies.CRD{crd}, nil)
-			c := write(t, "", "metadata: {annotations: {crossplane.io/external-name: a}}", annotations("reconcileAt: a, crossplane.io/external-name: b"))
+			c := write.Change(t, ruletest.Main)
 			c.Resource.Group = test.group
 			if got := config.Conventions(crd).RequestKey; !s.Governs(c) && name != "ack" || got != test.requestKey {
 				t.Fatalf("it is not governed, or its request key is %q", got)
@@ -103,5 +120,13 @@ func TestPresetsKeepToTheirOperators(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAPolicyNamedDefaultsIsNotTheDefaults(t *testing.T) {
+	config := ruletest.Config(t, "policies: {defaults: {match: [{groups: ['*']}]}}")
+	crd := ruletest.Describe(t, config, ruletest.Case{}.Definition(t))
+	if got := config.Inspector(crd).Enrolment().Policy; got != "policies.defaults" {
+		t.Errorf("got %q", got)
 	}
 }

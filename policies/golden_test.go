@@ -8,9 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/internal/ruletest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -27,43 +29,76 @@ func golden(t *testing.T, name, got string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(string(want), got); diff != "" {
+	if diff := gocmp.Diff(string(want), got); diff != "" {
 		t.Errorf("%s differs; if that is meant, run `make generate`:\n%s", path, diff)
 	}
 }
 
-const everyRule = `childIdentity: {controllerRef: true}, observedGeneration: {stampFrom: Generation},
+const everyRule = `childIdentity: {controllerRef: true, handOver: true}, observedGeneration: {stampFrom: TopLevel}, conditions: {},
   statusChurn: {damp: true, heartbeats: [status.seenAt]}, dependsOn: {lockstepLabel: version}`
 
 func TestGoldenFilters(t *testing.T) {
-	for name, s := range map[string]*policies.Snapshot{
-		"filters-default.cel":    enforce(t, "", bothSlots),
-		"filters-every-rule.cel": enforce(t, everyRule, nestedOnly),
+	for name, c := range map[string]ruletest.Case{
+		"filters-default.cel":    {},
+		"filters-retrofit.cel":   {Schema: ruletest.ConditionsOnly, Retrofitted: true},
+		"filters-every-rule.cel": {Schema: ruletest.NestedOnly, Rules: everyRule, Config: "exceptions: {old: {reason: r, namespaces: [billing]}}"},
 	} {
 		var text strings.Builder
-		for _, r := range s.Routes() {
-			fmt.Fprintf(&text, "// %s/%s\n// deny\n%s\n// observe\n%s\n// edit\n%s\n\n", r.Resource.Resource, r.Subresource, r.Deny, r.Observe, r.Edit)
+		for _, r := range c.Snapshot(t).Routes() {
+			fmt.Fprintf(&text, "// %s/%s\n// deny\n%s\n// observe\n%s\n// edit\n%s\n// stamp\n%s\n\n", r.Resource.Resource, r.Subresource, r.Deny, r.Observe, r.Edit, r.Stamp)
 		}
 		golden(t, name, text.String())
 	}
 }
 
+func TestGoldenBuiltins(t *testing.T) {
+	builtins, _ := ruletest.Case{}.Snapshot(t).Builtins()
+	var documents []string
+	for _, b := range builtins {
+		spec, err := yaml.Marshal(b.Spec)
+		if err != nil {
+			t.Fatal(err)
+		}
+		documents = append(documents, fmt.Sprintf("# %s on widgets/%s\n%s", b.Action, b.Routes[0].Subresource, spec))
+	}
+	golden(t, "builtins.yaml", strings.Join(documents, "---\n"))
+}
+
 func TestGoldenMessages(t *testing.T) {
-	const child = "metadata: {labels: {statute.dev/child-id: a}, ownerReferences: [{name: shop, controller: true}]}"
+	const child = "metadata: {labels: {ID: a}, ownerReferences: [{name: shop, controller: true}]}"
 	var text strings.Builder
-	for _, c := range []policies.Change{
-		write(t, "", "{}", annotations("FORCE: a")),
-		write(t, "", "", "spec: {reconcileAt: now, dependsOn: [{name: cart}]}"),
-		write(t, "", child, "{}"),
-		write(t, "", child, "metadata: {labels: {statute.dev/child-id: b}}"),
-		write(t, "status", "{}", status("conditions: [{Ready+}]")),
-		write(t, "status", "{}", status("og: 4")),
-		write(t, "status", status("og: 3"), status("og: 2")),
-		write(t, "status", status("og: 3, conditions: [{lastTransitionTime: a}]"), status("og: 3, conditions: [{lastTransitionTime: b}]")),
-	} {
-		for _, f := range enforce(t, "childIdentity: {controllerRef: true}, statusChurn: {}, dependsOn: {}", bothSlots).Evaluate(policies.Validating, c).Findings {
-			fmt.Fprintf(&text, "%s %s\n", f.Action, f.Text())
+	add := func(subresource string, cases ...ruletest.Case) {
+		for _, c := range cases {
+			c.Rules = "childIdentity: {controllerRef: true, handOver: true}, statusChurn: {}, dependsOn: {}, conditions: {}"
+			for _, f := range c.Snapshot(t).Evaluate(policies.Validating, c.Change(t, subresource)).Findings {
+				fmt.Fprintf(&text, "%s %s\n", f.Action, f.Text())
+			}
 		}
 	}
+	add(ruletest.Main,
+		ruletest.Case{New: "metadata: {annotations: {FORCE: " + strings.Repeat("x", 500) + "}}"},
+		ruletest.Case{New: "spec: {reconcileAt: now, dependsOn: [{name: cart}]}"},
+		ruletest.Case{New: "spec: {reconcileAt: now}", Policy: "mode: Warn"},
+		ruletest.Case{Old: child},
+		ruletest.Case{Old: child, New: "metadata: {labels: {ID: b}}"},
+	)
+	add(ruletest.Status,
+		ruletest.Case{New: "conditions: [{Ready+}]"},
+		ruletest.Case{New: "conditions: [{Ready-}, {Ready-}]"},
+		ruletest.Case{Old: "og: 3, conditions: [{Ready-}]", New: "og: 3"},
+		ruletest.Case{New: "og: 4"},
+		ruletest.Case{Old: "og: 3", New: "og: 2"},
+		ruletest.Case{Old: "og: 3, conditions: [{lastTransitionTime: a}]", New: "og: 3, conditions: [{lastTransitionTime: b}]"},
+		ruletest.Case{Old: "og: 3, conditions: [{Ready+}, {Other+}]", New: "og: 3, conditions: [{Other+}, {Ready+}]"},
+	)
 	golden(t, "messages.txt", text.String())
+}
+
+func TestANameActsNeitherOnTheShellNorOnFlux(t *testing.T) {
+	c := ruletest.Case{New: "spec: {reconcileAt: now}"}
+	change := c.Change(t, ruletest.Main)
+	change.Name = "immutable $(id)"
+	if got := c.Snapshot(t).Evaluate(policies.Validating, change).Denial(); !strings.Contains(got, ` 'widgets.example.com/immu''table $(id)' `) {
+		t.Errorf("got %s", got)
+	}
 }

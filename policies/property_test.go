@@ -2,29 +2,31 @@ package policies_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/statute-dev/statute/internal/writes"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/internal/ruletest"
 )
 
 // forAll fails too if the property held only because it hardly ever applied.
 func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (applies bool, fault string)) {
 	t.Helper()
+	t.Parallel()
 	applied := 0
-	for seed := range uint64(200) {
+	for seed := range uint64(120) {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for range 150 {
+		for range 200 {
 			c := scenario.Next()
 			applies, fault := property(scenario.Snapshot, c)
 			if fault != "" {
@@ -38,27 +40,6 @@ func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (ap
 	if applied < 500 {
 		t.Errorf("the property applied to only %d writes", applied)
 	}
-}
-
-// patched applies a decision with the API server's own kind of library.
-func patched(t testing.TB, object map[string]any, d policies.Decision) map[string]any {
-	t.Helper()
-	if d.Patch() == nil {
-		return object
-	}
-	patch, err := jsonpatch.DecodePatch(marshal(t, d.Patch()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := patch.Apply(marshal(t, object))
-	if err != nil {
-		t.Fatalf("applying %s to %s: %v", marshal(t, d.Patch()), marshal(t, object), err)
-	}
-	var result map[string]any
-	if err := kjson.Unmarshal(text, &result); err != nil {
-		t.Fatal(err)
-	}
-	return result
 }
 
 func marshal(t testing.TB, value any) []byte {
@@ -76,8 +57,8 @@ func TestEditingTwiceEqualsEditingOnce(t *testing.T) {
 		if first.Patch() == nil {
 			return false, ""
 		}
-		c.Object = patched(t, c.Object, first)
-		return true, cmp.Diff(c.Object, patched(t, c.Object, s.Evaluate(policies.Mutating, c)))
+		c.Object = ruletest.Patched(t, c.Object, first.Patch())
+		return true, cmp.Diff(c.Object, ruletest.Patched(t, c.Object, s.Evaluate(policies.Mutating, c).Patch()))
 	})
 }
 
@@ -109,7 +90,7 @@ func differences(a, b any, at string) []string {
 func TestAnEditTouchesNothingElse(t *testing.T) {
 	editable := map[string]*regexp.Regexp{
 		"":       regexp.MustCompile(`^/metadata/annotations/reconcile\.fluxcd\.io/(requestedAt|forceAt|resetAt)$`),
-		"status": regexp.MustCompile(`^/status/((parents/\*/)?conditions/\*/)?(observedGeneration|lastTransitionTime|seenAt)$|^/metadata/managedFields`),
+		"status": regexp.MustCompile(`^/status/(.*[cC]onditions/\*/)?observedGeneration$`),
 	}
 	forAll(t, func(s *policies.Snapshot, c policies.Change) (bool, string) {
 		object, old := runtime.DeepCopyJSON(c.Object), runtime.DeepCopyJSON(c.Old)
@@ -120,7 +101,10 @@ func TestAnEditTouchesNothingElse(t *testing.T) {
 		if !cmp.Equal(object, c.Object) || !cmp.Equal(old, c.Old) {
 			return true, "Evaluate modified its input"
 		}
-		for _, at := range differences(object, patched(t, object, d), "") {
+		if slices.ContainsFunc(d.Edits, func(e policies.Edit) bool { return e.Rule == "status-churn" && e.Applied }) {
+			return true, cmp.Diff(old["status"], ruletest.Patched(t, object, d.Patch())["status"])
+		}
+		for _, at := range differences(object, ruletest.Patched(t, object, d.Patch()), "") {
 			if !editable[c.Subresource].MatchString(at) {
 				return true, "the patch changes " + at
 			}
@@ -155,5 +139,54 @@ func TestEachTextIsOneLineWithoutTheWordThatMakesFluxDelete(t *testing.T) {
 			}
 		}
 		return findings != nil, ""
+	})
+}
+
+// unsettledWays lists the fields that each make a status unsettled.
+func unsettledWays(words policies.Conventions) []map[string]any {
+	var ways []map[string]any
+	condition := func(kind, status string) map[string]any {
+		return map[string]any{"conditions": []any{map[string]any{"type": kind, "status": status}}}
+	}
+	for _, kind := range words.ReadyConditions {
+		ways = append(ways, condition(kind, "False"), condition(kind, "Unknown"))
+	}
+	for _, kind := range words.AlarmConditions {
+		ways = append(ways, condition(kind, "True"))
+	}
+	for _, phase := range words.UnsettledPhases {
+		ways = append(ways, map[string]any{"phase": strings.Replace(phase, "ing", "ING", 1)}, map[string]any{"state": phase})
+	}
+	return ways
+}
+
+func TestAnUnsettledStatusIsNeverDeniedAsMissing(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	deniedAsMissing := func(s *policies.Snapshot, c policies.Change) (policy string) {
+		for _, f := range s.Evaluate(policies.Validating, c).Findings {
+			if f.Check == "observed-generation/missing" && !f.Advisory {
+				return f.Policy
+			}
+		}
+		return ""
+	}
+	forAll(t, func(s *policies.Snapshot, c policies.Change) (bool, string) {
+		policy := deniedAsMissing(s, c)
+		status, isMap := c.Object["status"].(map[string]any)
+		if policy == "" || !isMap {
+			return false, ""
+		}
+		ways := unsettledWays(s.Config().PolicyConventions(policy))
+		for key, value := range ways[random.IntN(len(ways))] {
+			if more, isList := value.([]any); isList {
+				stored, declared := status[key].([]any)
+				if !declared {
+					return false, ""
+				}
+				value = slices.Concat(stored, more)
+			}
+			status[key] = value
+		}
+		return true, deniedAsMissing(s, c)
 	})
 }

@@ -68,7 +68,7 @@ spec:
           || group == 'coordination.k8s.io' && rule.resources == ['leases']
             && 'statute.dev/self-check' in entry.?objectSelector.?matchLabels.orValue({})
           || rule.resources.all(resource, variables.children.exists(child,
-            group + '/' + resource in [child, child + '/status', child + '/finalize'])))))
+            ['', '/status', '/finalize'].exists(part, group + '/' + resource == child + part))))))
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -47,10 +47,11 @@ func (c class) rank() int {
 // and fail-open because their filters did not fit or were refused.
 func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Configuration, []string) {
 	kept, demoted := b.classes(routes)
+	// Each label needs an entry for its selector. If those alone are too many, nothing else gives way to them.
+	tooManyLabels := len(b.configuration(nil, slices.Concat(demoted, kept), false, snapshot).Webhooks) > maxEntries
 	build := func(n int, separate bool) (Configuration, bool) {
 		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate, snapshot)
-		// Each label needs an entry for its selector, so past that number nothing else gives way.
-		canShrink := n > 0 && kept[n-1].isByLabel()
+		canShrink := !tooManyLabels || n > 0 && kept[n-1].isByLabel()
 		if len(config.Webhooks) > maxEntries && (separate || canShrink) {
 			return config, false
 		}

@@ -18,7 +18,7 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	refused := map[string]bool{shape{role: deny, filter: "deny0"}.name(): true}
+	refused := map[string]bool{"deny0": true}
 	for name, test := range map[string]struct {
 		builder                  Builder
 		filters, padding         int
@@ -26,8 +26,8 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 	}{
 		"equal filters share their entries":  {filters: 1, wantFailing: 1},
 		"fail-open has no Fail entry":        {builder: Builder{FailOpen: true}, filters: 1},
-		"too many filters go coarse":         {filters: 100, wantFailing: 24, wantDemoted: 76},
-		"so do too many bytes":               {filters: 10, padding: 90_000, wantFailing: 5, wantDemoted: 50},
+		"too many filters go coarse":         {filters: 100, wantFailing: 49, wantDemoted: 51},
+		"so do too many bytes":               {filters: 10, padding: 90_000, wantFailing: 8, wantDemoted: 20},
 		"and a filter too long to parse":     {filters: 1, padding: 100_000, wantDemoted: 100},
 		"a refused entry stops no other one": {builder: Builder{Rejected: refused}, filters: 4, wantFailing: 3, wantDemoted: 25},
 	} {
@@ -44,7 +44,8 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 			var registered []string
 			for _, e := range built.Webhooks {
 				if *e.FailurePolicy == admissionv1.Fail {
-					if failing++; len(e.MatchConditions) != 1 {
+					failing++
+if len(e.MatchConditions) != 1 {
 						t.Errorf("%s fails closed without a filter", e.Name)
 					}
 				}
@@ -60,5 +61,34 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestPastTheBudgetAChildKeepsItsSelector(t *testing.T) {
+	config, err := policies.ParseConfig(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var routes []policies.Route
+	for i := range 80 {
+		routes = append(routes, policies.Route{
+			Resource: schema.GroupVersionResource{Version: "v1", Resource: "configmaps"},
+			BuiltIn:  true,
+			Label:    fmt.Sprint("label", i),
+			Deny:     "deny",
+			Observe:  "observe",
+		})
+	}
+	built, demoted := Builder{}.Build(config.Snapshot(nil, nil), routes)
+	selected := map[string]bool{}
+	for _, e := range built.Webhooks {
+		if e.Name != probeName && len(e.ObjectSelector.MatchExpressions) == 0 {
+			t.Fatalf("%s gets every ConfigMap", e.Name)
+		} else if e.Name != probeName {
+			selected[e.ObjectSelector.MatchExpressions[0].Key] = true
+		}
+	}
+	if len(selected) != len(routes) || len(built.Webhooks) > maxEntries || demoted == nil {
+		t.Errorf("%d labels in %d entries; demoted: %v", len(selected), len(built.Webhooks), demoted)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/go-logr/logr"
-	client "k8s.io/client-go/kubernetes/typed/admissionregistration/v1"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	"github.com/statute-dev/statute/policies"
@@ -25,6 +25,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var c Configuration
 		_ = json.NewDecoder(r.Body).Decode(&c)
+		c.APIVersion, c.Kind = "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"
 		w.Header().Set("Content-Type", "application/json")
 		if slices.ContainsFunc(c.Webhooks, func(e Entry) bool {
 			return e.MatchConditions != nil && strings.Contains(e.MatchConditions[0].Expression, "poison")
@@ -42,7 +43,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "ca.crt"), pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	api, err := client.NewForConfigAndClient(&rest.Config{Host: server.URL, QPS: -1}, server.Client())
+	api, err := dynamic.NewForConfigAndClient(&rest.Config{Host: server.URL, QPS: -1}, server.Client())
 	if err != nil {
 		t.Fatal(err)
 	}

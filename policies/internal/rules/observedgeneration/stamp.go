@@ -29,7 +29,7 @@ func Stamp() check.Edit {
 			|| stampsFromTop && changesStatus && (!fewConditions || anyCondition(generationIn(condition) != top && stamps(condition)))
 			|| stampsTopFromConditions && changesStatus && (!fewConditions || stampsTop && !topIsLowest(isDatedReady(condition)))`,
 		Facts: `
-stampsTop = (stampsTopFromGeneration && size(status) > 0 || stampsTopFromConditions && anyCondition(isReady(condition) && inRange(generationIn(condition))))
+stampsTop = (stampsTopFromGeneration && size(status) > (topIsZero ? 1 : 0) || stampsTopFromConditions && anyCondition(isReady(condition) && inRange(generationIn(condition))))
     && !topSupplied
 isDatedReady(item) = isReady(item) && generationIn(item) >= 1
 stamps(item) = (stampsFromGeneration && (isChanged(item) || 'main' in place.is && isReady(item) && settled) || stampsFromTop && inRange(top))
@@ -45,8 +45,8 @@ func (w write) topStamp() (float64, bool) {
 	}
 	switch w.source {
 	case fromGeneration:
-		// A wiped status describes no generation.
-		return w.Generation, len(w.Status) > 0
+		// A wiped status describes no generation, with or without the retrofit's placeholder.
+		return w.Generation, len(w.Status) > 1 || len(w.Status) == 1 && !w.TopIsZero()
 	case fromConditions:
 		lowest, _ := w.Lowest(func(c status.Condition) bool { return c.IsReady && c.Value >= 1 })
 		return lowest.Value, w.InRange(lowest.Value)

@@ -1,0 +1,32 @@
+package scan
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/statute-dev/statute/policies"
+)
+
+func TestTheTableFits100Columns(t *testing.T) {
+	name := strings.Repeat("long", 30) + ".example.com"
+	var out strings.Builder
+	err := WriteTable(&out, []*Row{{
+		Resource:   name,
+		Policy:     strings.Repeat("policy", 10),
+		Mode:       policies.Enforce,
+		Rules:      slices.Repeat([]string{"observed-generation"}, 8),
+		Retrofit:   policies.RetrofitPartial,
+		UnusedKeys: []string{"misspelled"},
+		Unreadable: true,
+	}})
+	if err != nil || !strings.Contains(strings.ReplaceAll(out.String(), "\n", ""), name) || !strings.Contains(out.String(), "misspelled") {
+		t.Fatalf("%v in:\n%s", err, &out)
+	}
+	for line := range strings.SplitSeq(out.String(), "\n") {
+		if utf8.RuneCountInString(line) > 100 {
+			t.Errorf("too long: %s", line)
+		}
+	}
+}

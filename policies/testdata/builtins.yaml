@@ -1,0 +1,550 @@
+# Deny on widgets/
+failurePolicy: Ignore
+matchConditions:
+- expression: '[(has(object.spec) && type(object.spec) == map) ? object.spec : {}].exists(spec,
+    has(spec.reconcileAt) || has(spec.reconcileRequestedAt) || has(spec.requestedAt)
+    || has(spec.reconcileNow) || has(spec.forceReconcile) || has(spec.forceReconcileAt)
+    || has(spec.reconcileTrigger) || has(spec.reconcileNonce) || has(spec.reconcileToken)
+    || has(spec.forceAt) || has(spec.resetAt) || has(spec.syncAt) || has(spec.forceSyncAt)
+    || has(spec.refreshAt) || has(spec.restartedAt) || has(spec.redeployAt) || !([(has(object.metadata.labels)
+    && type(object.metadata.labels) == map) ? object.metadata.labels : {}].exists(labels,
+    [(oldObject != null) ? ((has(oldObject.metadata.labels) && type(oldObject.metadata.labels)
+    == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels, ["statute.dev/child-id"].all(key,
+    !(key in storedLabels) || key in labels && labels[key] in [storedLabels[key]])))))'
+  name: not-plainly-conforming
+validations:
+- expression: '!(variables.specTriggerSetFaults && !variables.terminating)'
+  messageExpression: '"spec-trigger/set: " + (variables.triggersSet.join(", ") + "
+    is a one-time request, not desired state; " + ("run: " + variables.annotateCommand
+    + " " + "reconcile.fluxcd.io/requestedAt" + "=\"$(date +%s)\"") + ", or see specTrigger.allow")
+    + " (policy p)"'
+  reason: Forbidden
+- expression: '!(variables.childIdentityChangedFaults && !variables.terminating)'
+  messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
+    ") + " is how the controller finds this object, and would change; " + variables.identityRemedy)
+    + " (policy p)"'
+  reason: Forbidden
+- expression: '!(variables.childIdentityRemovedFaults && !variables.terminating)'
+  messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
+    ") + " is how the controller finds this object, and would be removed; " + variables.identityRemedy)
+    + " (policy p)"'
+  reason: Forbidden
+variables:
+- expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
+  name: usualTriggers
+- expression: '(has(object.spec) && type(object.spec) == map) ? object.spec : {}'
+  name: spec
+- expression: '(oldObject != null) ? ((has(oldObject.spec) && type(oldObject.spec)
+    == map) ? oldObject.spec : {}) : {}'
+  name: storedSpec
+- expression: |-
+    variables.usualTriggers.filter(name, name in variables.spec && !(variables.spec[name] == null ||
+    variables.spec[name] == [] || variables.spec[name] == {} || variables.spec[name] == "" ||
+    variables.spec[name] == false || variables.spec[name] == 0) && !(name in variables.storedSpec &&
+    variables.spec[name] in [variables.storedSpec[name]])).map(name, "spec." + name)
+  name: triggersSet
+- expression: variables.triggersSet != []
+  name: specTriggerSetFaults
+- expression: 'has(request.namespace) ? request.namespace : ""'
+  name: objectNamespace
+- expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
+    ? object.metadata.name : ""'
+  name: objectName
+- expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
+  name: user
+- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
+    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
+    : "") != ""'
+  name: terminating
+- expression: '"kubectl annotate --overwrite " + ((variables.objectNamespace == "")
+    ? "" : ("-n " + variables.objectNamespace + " ")) + request.resource.resource
+    + ((request.resource.group == "") ? "" : ("." + request.resource.group)) + "/"
+    + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$") ? variables.objectName :
+    "NAME")'
+  name: annotateCommand
+- expression: variables.user == "system:kube-controller-manager" || variables.user.startsWith("system:serviceaccount:kube-system:")
+  name: mayRekey
+- expression: '!variables.mayRekey'
+  name: guarded
+- expression: '["statute.dev/child-id"]'
+  name: identityLabels
+- expression: '(has(object.metadata.labels) && type(object.metadata.labels) == map)
+    ? object.metadata.labels : {}'
+  name: labels
+- expression: '(oldObject != null) ? ((has(oldObject.metadata.labels) && type(oldObject.metadata.labels)
+    == map) ? oldObject.metadata.labels : {}) : {}'
+  name: storedLabels
+- expression: |-
+    variables.identityLabels.filter(key, key in variables.storedLabels && key in variables.labels &&
+    !(variables.labels[key] in [variables.storedLabels[key]]))
+  name: changedKeys
+- expression: variables.guarded && variables.changedKeys != []
+  name: childIdentityChangedFaults
+- expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
+    + ""'
+  name: identityRemedy
+- expression: variables.identityLabels.filter(key, key in variables.storedLabels &&
+    !(key in variables.labels))
+  name: removedKeys
+- expression: variables.guarded && variables.removedKeys != []
+  name: childIdentityRemovedFaults
+---
+# Warn on widgets/
+auditAnnotations:
+- key: finding.reconcile-request.companion
+  valueExpression: '(variables.reconcileRequestCompanionAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"reconcile-request/companion\",\"message\":\"A
+    companion such as forceAt differs from the request, so the controller will not
+    act on it.\",\"action\":\"" + variables.reconcileRequestCompanionAction + "\",\"advisory\":true"
+    + "" + "" + "}")'
+- key: finding.spec-trigger.set
+  valueExpression: '(variables.specTriggerSetAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"spec-trigger/set\",\"message\":\"A
+    one-time request is set in spec.\",\"action\":\"" + variables.specTriggerSetAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "" + "" + "}")'
+- key: finding.child-identity.changed
+  valueExpression: '(variables.childIdentityChangedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"child-identity/changed\",\"message\":\"A
+    key by which a controller finds its child is changed.\",\"action\":\"" + variables.childIdentityChangedAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "" + "" + "}")'
+- key: finding.child-identity.removed
+  valueExpression: '(variables.childIdentityRemovedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"child-identity/removed\",\"message\":\"A
+    key by which a controller finds its child is removed.\",\"action\":\"" + variables.childIdentityRemovedAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "" + "" + "}")'
+failurePolicy: Ignore
+matchConditions:
+- expression: '!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
+    && type(object.metadata.annotations) == map) ? object.metadata.annotations : {}].exists(annotations,
+    ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key
+    in annotations)))) || [(has(object.spec) && type(object.spec) == map) ? object.spec
+    : {}].exists(spec, has(spec.reconcileAt) || has(spec.reconcileRequestedAt) ||
+    has(spec.requestedAt) || has(spec.reconcileNow) || has(spec.forceReconcile) ||
+    has(spec.forceReconcileAt) || has(spec.reconcileTrigger) || has(spec.reconcileNonce)
+    || has(spec.reconcileToken) || has(spec.forceAt) || has(spec.resetAt) || has(spec.syncAt)
+    || has(spec.forceSyncAt) || has(spec.refreshAt) || has(spec.restartedAt) || has(spec.redeployAt)
+    || !([(has(object.metadata.labels) && type(object.metadata.labels) == map) ? object.metadata.labels
+    : {}].exists(labels, [(oldObject != null) ? ((has(oldObject.metadata.labels) &&
+    type(oldObject.metadata.labels) == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels,
+    ["statute.dev/child-id"].all(key, !(key in storedLabels) || key in labels && labels[key]
+    in [storedLabels[key]])))))'
+  name: not-plainly-conforming
+validations:
+- expression: variables.reconcileRequestCompanionAction != "warn"
+  message: 'reconcile-request/companion: a companion such as forceAt differs from
+    the request, so the controller will not act on it; set both to the same value
+    in one write (policy p)'
+  reason: Forbidden
+- expression: variables.specTriggerSetAction != "warn"
+  messageExpression: '"spec-trigger/set: " + (variables.triggersSet.join(", ") + "
+    is a one-time request, not desired state; " + ("run: " + variables.annotateCommand
+    + " " + "reconcile.fluxcd.io/requestedAt" + "=\"$(date +%s)\"") + ", or see specTrigger.allow")
+    + " (policy p)"'
+  reason: Forbidden
+- expression: variables.childIdentityChangedAction != "warn"
+  messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
+    ") + " is how the controller finds this object, and would change; " + variables.identityRemedy)
+    + " (policy p)"'
+  reason: Forbidden
+- expression: variables.childIdentityRemovedAction != "warn"
+  messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
+    ") + " is how the controller finds this object, and would be removed; " + variables.identityRemedy)
+    + " (policy p)"'
+  reason: Forbidden
+variables:
+- expression: '["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"]'
+  name: companionKeys
+- expression: '(has(object.metadata.annotations) && type(object.metadata.annotations)
+    == map) ? object.metadata.annotations : {}'
+  name: annotations
+- expression: '(oldObject != null) ? ((has(oldObject.metadata.annotations) && type(oldObject.metadata.annotations)
+    == map) ? oldObject.metadata.annotations : {}) : {}'
+  name: storedAnnotations
+- expression: |-
+    variables.companionKeys.exists(key, key in variables.annotations && !(key in variables.storedAnnotations &&
+    variables.annotations[key] in [variables.storedAnnotations[key]]) && !("reconcile.fluxcd.io/requestedAt" in variables.annotations &&
+    variables.annotations[key] in [variables.annotations["reconcile.fluxcd.io/requestedAt"]]))
+  name: reconcileRequestCompanionFaults
+- expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
+  name: user
+- expression: 'has(request.namespace) ? request.namespace : ""'
+  name: objectNamespace
+- expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
+    ? object.metadata.name : ""'
+  name: objectName
+- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
+    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
+    : "") != ""'
+  name: terminating
+- expression: '!variables.reconcileRequestCompanionFaults ? "" : "warn"'
+  name: reconcileRequestCompanionAction
+- expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
+  name: usualTriggers
+- expression: '(has(object.spec) && type(object.spec) == map) ? object.spec : {}'
+  name: spec
+- expression: '(oldObject != null) ? ((has(oldObject.spec) && type(oldObject.spec)
+    == map) ? oldObject.spec : {}) : {}'
+  name: storedSpec
+- expression: |-
+    variables.usualTriggers.filter(name, name in variables.spec && !(variables.spec[name] == null ||
+    variables.spec[name] == [] || variables.spec[name] == {} || variables.spec[name] == "" ||
+    variables.spec[name] == false || variables.spec[name] == 0) && !(name in variables.storedSpec &&
+    variables.spec[name] in [variables.storedSpec[name]])).map(name, "spec." + name)
+  name: triggersSet
+- expression: variables.triggersSet != []
+  name: specTriggerSetFaults
+- expression: '!variables.terminating'
+  name: specTriggerSetWouldDeny
+- expression: '!variables.specTriggerSetFaults ? "" : (variables.specTriggerSetWouldDeny
+    ? "deny" : "warn")'
+  name: specTriggerSetAction
+- expression: '"kubectl annotate --overwrite " + ((variables.objectNamespace == "")
+    ? "" : ("-n " + variables.objectNamespace + " ")) + request.resource.resource
+    + ((request.resource.group == "") ? "" : ("." + request.resource.group)) + "/"
+    + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$") ? variables.objectName :
+    "NAME")'
+  name: annotateCommand
+- expression: variables.user == "system:kube-controller-manager" || variables.user.startsWith("system:serviceaccount:kube-system:")
+  name: mayRekey
+- expression: '!variables.mayRekey'
+  name: guarded
+- expression: '["statute.dev/child-id"]'
+  name: identityLabels
+- expression: '(has(object.metadata.labels) && type(object.metadata.labels) == map)
+    ? object.metadata.labels : {}'
+  name: labels
+- expression: '(oldObject != null) ? ((has(oldObject.metadata.labels) && type(oldObject.metadata.labels)
+    == map) ? oldObject.metadata.labels : {}) : {}'
+  name: storedLabels
+- expression: |-
+    variables.identityLabels.filter(key, key in variables.storedLabels && key in variables.labels &&
+    !(variables.labels[key] in [variables.storedLabels[key]]))
+  name: changedKeys
+- expression: variables.guarded && variables.changedKeys != []
+  name: childIdentityChangedFaults
+- expression: '!variables.terminating'
+  name: childIdentityChangedWouldDeny
+- expression: '!variables.childIdentityChangedFaults ? "" : (variables.childIdentityChangedWouldDeny
+    ? "deny" : "warn")'
+  name: childIdentityChangedAction
+- expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
+    + ""'
+  name: identityRemedy
+- expression: variables.identityLabels.filter(key, key in variables.storedLabels &&
+    !(key in variables.labels))
+  name: removedKeys
+- expression: variables.guarded && variables.removedKeys != []
+  name: childIdentityRemovedFaults
+- expression: '!variables.terminating'
+  name: childIdentityRemovedWouldDeny
+- expression: '!variables.childIdentityRemovedFaults ? "" : (variables.childIdentityRemovedWouldDeny
+    ? "deny" : "warn")'
+  name: childIdentityRemovedAction
+---
+# Deny on widgets/status
+failurePolicy: Ignore
+matchConditions:
+- expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
+    ? (object.status.observedGeneration == oldObject.metadata.generation || type(object.status.observedGeneration)
+    == int && object.status.observedGeneration >= 1 && object.status.observedGeneration
+    <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
+    == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
+    == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
+    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
+    || type(object.status.conditions) == list && size(object.status.conditions) <=
+    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
+    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+  name: not-plainly-conforming
+validations:
+- expression: '!(variables.fewConditions && variables.observedGenerationMissingDenies
+    && !variables.terminating)'
+  message: 'observed-generation/missing: status does not say which generation it describes;
+    set it to the generation that the controller read (policy p)'
+  reason: Forbidden
+- expression: '!(variables.fewConditions && variables.observedGenerationAheadFaults
+    && !variables.terminating)'
+  message: 'observed-generation/ahead: status claims a generation that does not exist
+    yet; set it to the generation that the controller read (policy p)'
+  reason: Forbidden
+variables:
+- expression: '(has(object.status) && type(object.status) == map) ? object.status
+    : {}'
+  name: status
+- expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
+    : {}'
+  name: storedStatus
+- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
+  name: conditionPaths
+- expression: |-
+    variables.conditionPaths.map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
+    path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list)), "was": dyn([variables.storedStatus].map(parent, !(type(parent) == map &&
+    path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list))})
+  name: places
+- expression: |-
+    size(variables.status) + size(variables.storedStatus) <= 512 && variables.places.map(place, place.now.map(items, size(items)).sum()).sum() <= 64 &&
+    variables.places.map(place, place.was.map(items, size(items)).sum()).sum() <= 64
+  name: fewConditions
+- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
+  name: readyTypes
+- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
+  name: alarmTypes
+- expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
+  name: unsettledPhases
+- expression: |-
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes)))) &&
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+  name: lacksReady
+- expression: |-
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
+    !(has(condition.status) && condition.status == "True") || ((has(condition.type) &&
+    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes &&
+    has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
+    type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
+    size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
+    ((has(variables.status.state) && type(variables.status.state) == string) ? variables.status.state : "") != "" &&
+    size(variables.status.state) <= 1024 && variables.status.state.lowerAscii() in variables.unsettledPhases ||
+    variables.lacksReady
+  name: unsettled
+- expression: |-
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes))) &&
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
+    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
+  name: readyCarry
+- expression: variables.unsettled || variables.readyCarry
+  name: observedGenerationMissingIsMild
+- expression: |-
+    has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
+    type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
+    size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
+  name: top
+- expression: variables.top >= 1
+  name: topCarries
+- expression: variables.status != variables.storedStatus
+  name: changesStatus
+- expression: |-
+    (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
+    !(place.was.exists(items, condition in items))))) || !variables.topCarries &&
+    !(variables.top == -1 || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
+    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
+    variables.status[key] == {}))) && variables.changesStatus
+  name: observedGenerationMissingFaults
+- expression: '!variables.observedGenerationMissingIsMild && variables.observedGenerationMissingFaults'
+  name: observedGenerationMissingDenies
+- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
+    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
+    : "") != ""'
+  name: terminating
+- expression: oldObject.metadata.generation
+  name: generation
+- expression: |-
+    has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
+    type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
+    size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
+  name: storedTop
+- expression: variables.top >= 1 && variables.top != variables.storedTop
+  name: topSupplied
+- expression: variables.top > variables.generation && variables.topSupplied
+  name: topIsAhead
+- expression: |-
+    variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
+    !(place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
+    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
+    type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
+    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
+    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0)))))))
+  name: observedGenerationAheadFaults
+---
+# Warn on widgets/status
+auditAnnotations:
+- key: finding.observed-generation.missing
+  valueExpression: '(variables.observedGenerationMissingAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
+    does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction
+    + (variables.observedGenerationMissingIsAdvisory ? "\",\"advisory\":true" : "\",\"advisory\":false")
+    + "" + "" + "}")'
+- key: finding.observed-generation.ahead
+  valueExpression: '(variables.observedGenerationAheadAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
+    claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "" + "" + "}")'
+- key: finding.observed-generation.regressed
+  valueExpression: '(variables.observedGenerationRegressedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
+    reported generation falls.\",\"action\":\"" + variables.observedGenerationRegressedAction
+    + "\",\"advisory\":true" + "" + "" + "}")'
+failurePolicy: Ignore
+matchConditions:
+- expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
+    ? (object.status.observedGeneration == oldObject.metadata.generation || type(object.status.observedGeneration)
+    == int && object.status.observedGeneration >= 1 && object.status.observedGeneration
+    <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
+    == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
+    == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
+    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
+    || type(object.status.conditions) == list && size(object.status.conditions) <=
+    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
+    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+  name: not-plainly-conforming
+validations:
+- expression: variables.observedGenerationMissingAction != "warn"
+  message: 'observed-generation/missing: status does not say which generation it describes;
+    set it to the generation that the controller read (policy p)'
+  reason: Forbidden
+- expression: variables.observedGenerationAheadAction != "warn"
+  message: 'observed-generation/ahead: status claims a generation that does not exist
+    yet; set it to the generation that the controller read (policy p)'
+  reason: Forbidden
+- expression: variables.observedGenerationRegressedAction != "warn"
+  message: 'observed-generation/regressed: the reported generation falls; write status
+    with an optimistic lock (policy p)'
+  reason: Forbidden
+variables:
+- expression: '(has(object.status) && type(object.status) == map) ? object.status
+    : {}'
+  name: status
+- expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
+    : {}'
+  name: storedStatus
+- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
+  name: conditionPaths
+- expression: |-
+    variables.conditionPaths.map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
+    path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list)), "was": dyn([variables.storedStatus].map(parent, !(type(parent) == map &&
+    path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list))})
+  name: places
+- expression: |-
+    size(variables.status) + size(variables.storedStatus) <= 512 && variables.places.map(place, place.now.map(items, size(items)).sum()).sum() <= 64 &&
+    variables.places.map(place, place.was.map(items, size(items)).sum()).sum() <= 64
+  name: fewConditions
+- expression: |-
+    has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
+    type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
+    size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
+  name: top
+- expression: variables.top >= 1
+  name: topCarries
+- expression: variables.status != variables.storedStatus
+  name: changesStatus
+- expression: |-
+    (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
+    !(place.was.exists(items, condition in items))))) || !variables.topCarries &&
+    !(variables.top == -1 || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
+    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
+    variables.status[key] == {}))) && variables.changesStatus
+  name: observedGenerationMissingFaults
+- expression: variables.fewConditions && variables.observedGenerationMissingFaults
+  name: observedGenerationMissingFound
+- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
+    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
+    : "") != ""'
+  name: terminating
+- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
+  name: readyTypes
+- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
+  name: alarmTypes
+- expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
+  name: unsettledPhases
+- expression: |-
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes)))) &&
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+  name: lacksReady
+- expression: |-
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
+    !(has(condition.status) && condition.status == "True") || ((has(condition.type) &&
+    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes &&
+    has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
+    type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
+    size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
+    ((has(variables.status.state) && type(variables.status.state) == string) ? variables.status.state : "") != "" &&
+    size(variables.status.state) <= 1024 && variables.status.state.lowerAscii() in variables.unsettledPhases ||
+    variables.lacksReady
+  name: unsettled
+- expression: |-
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes))) &&
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
+    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
+  name: readyCarry
+- expression: variables.unsettled || variables.readyCarry
+  name: observedGenerationMissingIsMild
+- expression: variables.terminating || variables.observedGenerationMissingIsMild
+  name: observedGenerationMissingIsAdvisory
+- expression: '!variables.observedGenerationMissingIsAdvisory'
+  name: observedGenerationMissingWouldDeny
+- expression: '!variables.observedGenerationMissingFound ? "" : (variables.observedGenerationMissingWouldDeny
+    ? "deny" : "warn")'
+  name: observedGenerationMissingAction
+- expression: oldObject.metadata.generation
+  name: generation
+- expression: |-
+    has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
+    type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
+    size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
+  name: storedTop
+- expression: variables.top >= 1 && variables.top != variables.storedTop
+  name: topSupplied
+- expression: variables.top > variables.generation && variables.topSupplied
+  name: topIsAhead
+- expression: |-
+    variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
+    !(place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
+    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
+    type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
+    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
+    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0)))))))
+  name: observedGenerationAheadFaults
+- expression: variables.fewConditions && variables.observedGenerationAheadFaults
+  name: observedGenerationAheadFound
+- expression: '!variables.terminating'
+  name: observedGenerationAheadWouldDeny
+- expression: '!variables.observedGenerationAheadFound ? "" : (variables.observedGenerationAheadWouldDeny
+    ? "deny" : "warn")'
+  name: observedGenerationAheadAction
+- expression: |-
+    variables.top >= 1 && variables.top < variables.storedTop && variables.storedTop <= variables.generation ||
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value >= 1 &&
+    value < variables.generation && !("nested" in place.is) && !(place.was.exists(items, condition in items)) &&
+    place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
+    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
+    type(condition.type) == string) ? condition.type : ""] && [has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
+    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
+    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
+    value < was && was <= variables.generation)))))))
+  name: observedGenerationRegressedFaults
+- expression: variables.fewConditions && variables.observedGenerationRegressedFaults
+  name: observedGenerationRegressedFound
+- expression: '!variables.observedGenerationRegressedFound ? "" : "warn"'
+  name: observedGenerationRegressedAction
