@@ -10,12 +10,13 @@ export CGO_ENABLED := 0
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
+RELEASED := 7e83557
 MODULES := . e2e hack
 CLUSTER := etcd kube-apiserver kubectl helm
 BUILD := go build -ldflags '-s -w -X main.release=$(VERSION)'
 RELEASE := go -C hack run ./release -root '$(CURDIR)' -version '$(VERSION)' -dist '$(abspath $(DIST))'
 
-.PHONY: help build demo dev test unit e2e race fuzz bench lint generate image dist push clean
+.PHONY: help build demo dev test unit e2e upgrade race fuzz bench lint generate image dist push clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9]*\):.*## \(.*\)/\1|\2/p' Makefile | awk -F'|' '{printf "  %-9s %s\n", $$1, $$2}'
@@ -23,7 +24,7 @@ help: ## List the targets
 build: ## Build bin/statute
 	$(BUILD) -o bin/statute ./cmd/statute
 
-demo: build ## Show the four rules on a real API server, and end
+demo: build ## Show the retrofit and the checks on a real API server, and end
 	@hack/tools.sh $(CLUSTER)
 	@go -C e2e build -o ../bin/demo ./cmd/demo
 	@bin/demo
@@ -43,6 +44,13 @@ e2e: build ## Run the tests on a real API server; RUN=Flux picks some
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
 	go -C e2e test -vet=off -count=1 -parallel 2 -timeout 20m -run '$(RUN)' $(if $(RUN),.,./...) $(TESTFLAGS)
 
+upgrade: build ## Test an upgrade from the first release; it needs the Git history
+	@hack/tools.sh $(CLUSTER)
+	rm -rf .tools/released && mkdir -p .tools/released
+	git archive $(RELEASED) | tar -x -C .tools/released
+	go -C .tools/released build -o statute ./cmd/statute
+	go -C e2e test -vet=off -count=1 -tags upgrade -run '^TestUpgrade' . $(TESTFLAGS)
+
 race: ## Run the unit tests, and the server under e2e, with the race detector
 	@hack/tools.sh $(CLUSTER) kube-controller-manager flux
 	CGO_ENABLED=1 go test -race -timeout 20m ./...
@@ -60,12 +68,14 @@ bench: build ## Measure latency and memory; BENCHFLAGS=-help lists the options
 
 lint: ## Run golangci-lint, go vet and helm lint, and check generated files
 	@hack/tools.sh golangci-lint helm
-	for module in $(MODULES); do (cd $$module && go vet ./... && golangci-lint run ./... && go mod tidy -diff) || exit; done
+	for module in $(MODULES); do (cd $$module && go vet -tags upgrade ./... && golangci-lint run ./... && go mod tidy -diff) || exit; done
 	.tools/bin/helm lint --strict charts/statute
 	go run ./internal/generate -check
 
-generate: ## Rewrite the chart's generated files
+generate: ## Rewrite the generated pages, the chart's generated files and the golden files
 	go run ./internal/generate
+	go test -vet=off ./policies -run Golden -update
+	go test -vet=off ./cmd/statute -run Scripts -update
 
 image: ## Build IMAGE for ARCH with docker, podman or buildah
 	GOOS=linux GOARCH=$(ARCH) $(BUILD) -o bin/linux-$(ARCH)/statute ./cmd/statute

@@ -135,3 +135,16 @@ func TestACK(t *testing.T) {
 	c.Apply(shipped)
 	lab.Eventually(t, "kstatus stops waiting", func() error { return kstatus(status.CurrentStatus) })
 }
+
+func TestConformFindsACKsStaleReady(t *testing.T) {
+	t.Parallel()
+	c := lab.Start(t)
+	c.Apply(lab.CRD("s3.services.k8s.aws", "Bucket", lab.Slotless))
+	const bucket = "{apiVersion: s3.services.k8s.aws/v1, kind: Bucket, metadata: {namespace: default, name: logs}}"
+	a := startACK(t, c.As("ack"), lab.Object(bucket))
+	p := c.Start("---\n"+bucket, "statute", "conform", "-f", "-", "--update", "spec: {size: 2}", "--idle=1s")
+	for range 2 {
+		lab.Must(t, a.pass(false, func() {}))
+	}
+	exits(t, p.Wait(), 1, "conform/false-ready", "generation 2")
+}

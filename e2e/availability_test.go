@@ -17,7 +17,7 @@ func TestNoWriteIsLostInRolloutsRotationsAndOutages(t *testing.T) {
 	c := start(t)
 	r := c.NewRelease().Install(enforceAll)
 	awaitEnforced(c, "Widget", true)
-	f := startTraffic(t, c)
+	f := startTraffic(t, r)
 
 	f.through("a rolling restart onto another config", everything, func() {
 		r.Upgrade("config: {policies: {all: {mode: Enforce, match: [{groups: [example.com]}], rules: {specTrigger: {fields: [spec.again]}, statusChurn: {}}}}}")
@@ -61,7 +61,7 @@ func TestNoWriteIsLostInRolloutsRotationsAndOutages(t *testing.T) {
 	f.through("all replicas down", conformingWritesPass, r.KillPods)
 	f.through("the recovery", conformingWritesPass, func() { r.AddPod(); r.AwaitReachable() })
 	f.through("the end", everything, func() {})
-	f.finish(r)
+	f.finish()
 }
 
 func leader(t *testing.T, r *lab.Release) (found *lab.Pod) {

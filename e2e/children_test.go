@@ -90,7 +90,8 @@ func TestChildSets(t *testing.T) {
 	await("cart", "is collected", func(_ *corev1.ConfigMap, exists bool) bool { return !exists })
 	c.Run("kubectl", "delete", "widget", "shelf", "--cascade=orphan", "--timeout=90s")
 	await("shelf", "is an orphan", func(child *corev1.ConfigMap, exists bool) bool { return exists && child.OwnerReferences == nil })
-	if denied := r.Decisions(policies.Denied); len(denied) != 2 {
-		t.Errorf("want alice's two denials alone, got %+v", denied)
-	}
+	lab.Eventually(t, "the log has alice's two denials alone", func() error {
+		denied := r.Decisions(policies.Denied)
+		return lab.Expect(len(denied) == 2, "it has %+v", denied)
+	})
 }

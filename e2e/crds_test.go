@@ -1,13 +1,10 @@
 package e2e_test
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statute-dev/statute/e2e/lab"
@@ -67,7 +64,7 @@ func TestCRDsAreFollowedAsTheyChange(t *testing.T) {
 	lab.Must(t, operator.Report(large, "%s", conditions(1)))
 	lab.Must(t, denial(operator.Report(large, "%s", conditions(2)), "observed-generation/ahead"))
 
-	t.Log("past the budget of entries, each CRD is still enforced")
+	t.Log("forty more shapes of status are each enforced, and none makes the entries coarse")
 	var many []string
 	for i := range 40 {
 		many = append(many, lab.CRD("example.com", fmt.Sprintf("Odd%dx", i), strings.Replace(lab.Slotted, " conditions:", fmt.Sprintf(" own%dConditions:", i), 1)))
@@ -79,10 +76,5 @@ func TestCRDsAreFollowedAsTheyChange(t *testing.T) {
 			return denial(operator.Status().Patch(t.Context(), o, lab.MergePatch("status: {observedGeneration: 2}"), client.DryRunAll), "observed-generation/ahead")
 		})
 	}
-	registered, err := c.Kube.AdmissionregistrationV1().ValidatingWebhookConfigurations().Get(t.Context(), lab.ReleaseName, metav1.GetOptions{})
-	lab.Must(t, err)
-	coarse := slices.ContainsFunc(r.Pods(), func(p *lab.Pod) bool {
-		return p.HasMetric("statute_leader 1") == nil && p.HasMetric(`statute_registration_coarse_resources{phase="validating"} 0`) != nil
-	})
-	lab.Must(t, errors.Join(lab.Expect(len(registered.Webhooks) <= 50, "%d entries", len(registered.Webhooks)), lab.Expect(coarse, "no metric tells of the coarse entries")))
+	lab.Must(t, leader(t, r).HasMetric(`statute_registration_coarse_resources{phase="validating"} 0`))
 }

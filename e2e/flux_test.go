@@ -66,6 +66,9 @@ func TestFlux(t *testing.T) {
 		}
 	}
 
+	t.Log("conform passes the controller")
+	exits(t, conform(c, helmRelease("graded", "1"), "spec: {values: {version: '2'}}"), 0, "The controller conforms.")
+
 	t.Log("a failure is reported, and not denied")
 	lab.Must(t, alice.Merge(web, "spec: {values: {fail: the chart is broken}}"))
 	exits(t, c.Try("statute", "reconcile", "hr/web"), 1, "the chart is broken")
@@ -120,7 +123,8 @@ func TestUpdateOrdering(t *testing.T) {
 		awaitReleases(t, f)
 		done := map[string]bool{"": true}
 		for _, r := range f.take() {
-			if done[r.name] = true; !done[needs[r.name]] {
+			done[r.name] = true
+			if !done[needs[r.name]] {
 				names = append(names, r.name)
 			}
 		}
@@ -132,13 +136,16 @@ func TestUpdateOrdering(t *testing.T) {
 	c.Run("kubectl", "apply", "-f", write("1"))
 	early()
 
+	// An apply that is slow enough shows the race every time: the file's first release rolls out before the rest arrive.
+	c.Apply(helmRelease("r25", "2", "r12"))
+	awaitReleases(t, f)
 	c.Run("kubectl", "apply", "-f", write("2"))
-	inFileOrder := early()
+	if inFileOrder := early(); !slices.Contains(inFileOrder, "r25") {
+		t.Errorf("in file order, only %v rolled out before their dependency", inFileOrder)
+	}
 	c.Pipe(c.Run("statute", "order", write("3")), "kubectl", "apply", "-f", "-")
-	ordered := early()
-	t.Logf("rolled out before their dependency: %d in file order, %d through statute order", len(inFileOrder), len(ordered))
-	if len(inFileOrder) == 0 || len(ordered) > 0 {
-		t.Errorf("early in file order: %v; through statute order: %v", inFileOrder, ordered)
+	if ordered := early(); ordered != nil {
+		t.Errorf("through statute order, %v rolled out before their dependency", ordered)
 	}
 
 	c.Run("statute", "reconcile", "hr/r25", "--with-dependencies", "--force")

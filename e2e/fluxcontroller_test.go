@@ -77,8 +77,8 @@ type fluxController struct {
 	rollouts []rollout
 }
 
-func startFlux(t *testing.T, c *lab.Cluster) *fluxController {
-	t.Helper()
+func installFluxCRDs(c *lab.Cluster) {
+	c.T.Helper()
 	var crds []string
 	for document := range strings.SplitSeq(c.Run("flux", "install", "--export"), "\n---\n") {
 		if strings.Contains(document, "\nkind: CustomResourceDefinition\n") {
@@ -86,6 +86,11 @@ func startFlux(t *testing.T, c *lab.Cluster) *fluxController {
 		}
 	}
 	c.Apply(crds...)
+}
+
+func startFlux(t *testing.T, c *lab.Cluster) *fluxController {
+	t.Helper()
+	installFluxCRDs(c)
 	scheme, version := runtime.NewScheme(), schema.GroupVersion{Group: "helm.toolkit.fluxcd.io", Version: "v2"}
 	scheme.AddKnownTypes(version, &HelmRelease{}, &HelmReleaseList{})
 	metav1.AddToGroupVersion(scheme, version)

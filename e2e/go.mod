@@ -144,7 +144,9 @@ require (
 	github.com/fluxcd/pkg/apis/meta v1.33.0
 	github.com/google/go-cmp v0.7.0
 	github.com/google/go-containerregistry v0.22.1
+	github.com/openreports/reports-api v0.2.1
 	github.com/statute-dev/statute v0.0.0
+	github.com/yuin/gopher-lua v1.1.2
 	k8s.io/klog/v2 v2.140.0
 	sigs.k8s.io/yaml v1.6.0
 )

@@ -2,13 +2,9 @@ package e2e_test
 
 import (
 	"errors"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statute-dev/statute/e2e/lab"
@@ -18,10 +14,10 @@ import (
 const bothKinds = "mutatingwebhookconfigurations,validatingwebhookconfigurations"
 
 func TestFromInstallToUninstall(t *testing.T) {
-	files := lab.NewSandbox(t)
-	auditLog := filepath.Join(files.Dir, "audit.log")
-	c := start(t, "--audit-log-path="+auditLog, "--audit-policy-file="+files.Write("policy.yaml",
-		"apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, resources: [{group: example.com}]}]"))
+	t.Parallel()
+	c, auditLog := lab.StartAudited(t)
+	c.StartCertManager()
+	c.Apply(lab.CRD("example.com", "Widget", lab.Slotted))
 	r := c.NewRelease().Install("{}")
 	alice := c.As("alice")
 	trigger := func(user *lab.User, name string) error {
@@ -35,7 +31,7 @@ func TestFromInstallToUninstall(t *testing.T) {
 
 	t.Log("a denial is in Statute's log, and in the API server's")
 	lab.Must(t, denial(trigger(alice, "denied"), "spec-trigger/set"))
-	contains(t, r.Log(), `"name":"denied","decision":"denied"`)
+	r.AwaitLog(`"name":"denied","decision":"denied"`)
 	lab.Eventually(t, "the audit log has the denial", func() error {
 		for line := range strings.Lines(lab.Read(t, auditLog)) {
 			if strings.Contains(line, `"name":"denied"`) && strings.Contains(line, `.statute.dev/decision":"denied"`) && strings.Contains(line, "spec-trigger/set") {
@@ -55,8 +51,12 @@ func TestFromInstallToUninstall(t *testing.T) {
 	velero := c.As("system:serviceaccount:velero:velero")
 	lab.Must(t, trigger(velero, "restored"))
 	lab.Must(t, velero.Report(object("Widget", "restored", ""), "{observedGeneration: 7}"))
-	if got := len(r.Decisions(policies.Exempt)); got != 2 || velero.Warnings() != nil {
-		t.Errorf("the restore left %d exempt lines, want 2 and no warning", got)
+	lab.Eventually(t, "both writes are logged", func() error {
+		exempt := r.Decisions(policies.Exempt)
+		return lab.Expect(len(exempt) == 2, "the log has %+v", exempt)
+	})
+	if warnings := velero.Warnings(); warnings != nil {
+		t.Errorf("the restore got the warnings %q", warnings)
 	}
 
 	t.Log("with the server down, a restore works and a violation stays out")
@@ -89,56 +89,4 @@ func TestFromInstallToUninstall(t *testing.T) {
 	if left := c.Run("kubectl", "get", bothKinds, "-o", "name"); left != "" {
 		t.Errorf("left behind: %s", left)
 	}
-}
-
-func TestStaticRegistrationWithAnExistingSecret(t *testing.T) {
-	t.Parallel()
-	c := lab.Start(t)
-	c.Apply(lab.CRD("example.com", "Widget", lab.Slotted))
-	r := c.NewRelease()
-	exits(t, r.Helm("{}"), 1, "cert-manager is not installed", "tls.existingSecret")
-
-	ca := c.ServingSecret("own")
-	r.Upgrade(enforceAll + "\ntls: {existingSecret: own}\nregistration: {mode: Static}\nscan: {enabled: true}\nextraArgs: [--self-check-interval=1s]")
-	r.StartPods()
-	pod := r.Pods()[0]
-	lab.Eventually(t, "the self-check misses the entries", func() error { return pod.HasMetric(`statute_webhook_reachable{phase="validating"} 0`) })
-	contains(t, pod.Stderr(), "the API server cannot reach the webhook")
-
-	register := func(caFile string) {
-		rendered := c.Pipe(c.Run("kubectl", "get", "configmap", lab.ReleaseName, "-n", lab.Namespace, "-o", "yaml"),
-			"statute", "render", "--config", "-", "-n", lab.Namespace, "--service-port", r.Port(), "--ca-file", caFile)
-		c.Pipe(rendered, "kubectl", "apply", "--server-side", "--field-manager=statute", "-f", "-")
-	}
-	register(c.Write("wrong.crt", string(c.Config.CAData)))
-	lab.Eventually(t, "the wrong CA is noticed", func() error { return pod.HasMetric(`statute_ca_verifies{phase="mutating"} 0`) })
-	contains(t, pod.Stderr(), "the registered CA does not verify the served certificate")
-	register(ca)
-	awaitEnforced(c, "Widget", true)
-
-	may := func(args ...string) bool {
-		return c.Try("kubectl", append([]string{"auth", "can-i", "--as=system:serviceaccount:statute-system:statute"}, args...)...).Status == 0
-	}
-	rights := func() []bool {
-		return []bool{
-			may("patch", "mutatingwebhookconfigurations/statute"), may("patch", "mutatingwebhookconfigurations/other"),
-			may("create", "mutatingwebhookconfigurations"), may("get", "secrets", "-n", lab.Namespace), may("list", "widgets"),
-		}
-	}
-	if diff := cmp.Diff([]bool{false, false, false, false, false}, rights()); diff != "" {
-		t.Errorf("rights in Static mode: %s", diff)
-	}
-
-	t.Log("both pod templates meet the restricted profile")
-	c.Run("kubectl", "label", "namespace", lab.Namespace, "pod-security.kubernetes.io/enforce=restricted")
-	for _, name := range []string{"statute", "statute-scan"} {
-		d, err := c.Kube.AppsV1().Deployments(lab.Namespace).Get(t.Context(), name, metav1.GetOptions{})
-		lab.Must(t, err)
-		lab.Must(t, c.Admin.Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: lab.Namespace, Name: name}, Spec: d.Spec.Template.Spec}, client.DryRunAll))
-	}
-
-	r.Upgrade("tls: {existingSecret: own}\nrbac: {readGroups: [example.com]}")
-	lab.Eventually(t, "Managed mode has its rights", func() error {
-		return lab.Expect(cmp.Equal([]bool{true, false, false, false, true}, rights()), "they are %v", rights())
-	})
 }

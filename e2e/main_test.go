@@ -33,10 +33,10 @@ func TestMain(m *testing.M) {
 }
 
 // start returns a cluster with cert-manager and the CRD widgets.example.com.
-func start(t *testing.T, flags ...string) *lab.Cluster {
+func start(t *testing.T) *lab.Cluster {
 	t.Helper()
 	t.Parallel()
-	c := lab.Start(t, flags...)
+	c := lab.Start(t)
 	c.StartCertManager()
 	c.Apply(lab.CRD("example.com", "Widget", lab.Slotted))
 	return c
@@ -62,6 +62,12 @@ func awaitEnforced(c *lab.Cluster, kind string, enforced bool) {
 		}
 		return err
 	})
+}
+
+// conform grades the controller of a manifest, with a short idle time.
+func conform(c *lab.Cluster, manifest, update string) lab.Result {
+	c.T.Helper()
+	return c.Start(manifest, "statute", "conform", "-f", "-", "--update", update, "--idle=1s").Wait()
 }
 
 func contains(t *testing.T, text string, parts ...string) {

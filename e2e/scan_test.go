@@ -26,11 +26,11 @@ const scanned = `config:
 func storeFaults(t *testing.T, c *lab.Cluster) {
 	c.Apply(lab.CRD("example.com", "Mute", lab.Slotless), lab.CRD("hidden.org", "Secretive", lab.Slotted))
 	const ready = "conditions: [{type: Ready, status: 'True'}]"
-	for name, parts := range map[string][2]string{
+	for name, stored := range map[string]struct{ change, status string }{
 		"healthy":   {"{}", "{observedGeneration: 1, " + ready + "}"},
 		"missing":   {"{}", "{" + ready + "}"},
 		"ahead":     {"{}", "{observedGeneration: 9}"},
-		"stale":     {"spec: {size: 2}", "{observedGeneration: 1, " + ready + "}"},
+		"stale":     {"{}", "{observedGeneration: 1, " + ready + "}"},
 		"suspended": {"spec: {suspend: true}", "{observedGeneration: 1, " + ready + "}"},
 		"unhandled": {"metadata: {annotations: {" + requestKey + ": a}}", "{}"},
 		"alias":     {"metadata: {annotations: {reconcileAt: a}}", "{}"},
@@ -39,8 +39,15 @@ func storeFaults(t *testing.T, c *lab.Cluster) {
 		"egg":       {"spec: {dependsOn: [{name: hen}, {name: absent}]}", "{}"},
 	} {
 		o := c.Admin.Add(object("Widget", name, ""))
-		lab.Must(t, errors.Join(c.Admin.Merge(o, "%s", parts[0]), c.Admin.Report(o, "%s", parts[1])))
+		lab.Must(t, errors.Join(c.Admin.Merge(o, "%s", stored.change), c.Admin.Report(o, "%s", stored.status)))
 	}
+	// A spec change shows by the time of its managed fields, which counts in seconds.
+	stale := object("Widget", "stale", "")
+	lab.Eventually(t, "the spec is changed after the status", func() error {
+		lab.Must(t, c.Admin.Merge(stale, "spec: {size: %d}", stale.GetGeneration()+10))
+		fields := stale.GetManagedFields()
+		return lab.Expect(!fields[0].Time.Equal(fields[1].Time), "it is in the same second")
+	})
 	for name, owner := range map[string]string{"twin-a": "1", "twin-b": "1", "cousin": "2"} {
 		c.Admin.Add(lab.Object(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: default, name: %s, labels: {id: main},
   ownerReferences: [{apiVersion: example.com/v1, kind: Widget, name: w, uid: %q, controller: true}]}}`, name, owner))
@@ -78,12 +85,12 @@ func TestScanAndMonitoring(t *testing.T) {
 		return lab.Expect(diff == "", "%s", diff)
 	})
 	contains(t, strings.Join(strings.Fields(c.Try("statute", "scan", "--config", config).Stdout), " "),
-		"mutes.example.com widgets Enforce 120 1 reconcile-request,spec-trigger,child-identity,depends-on observed-generation (v1 schema/no-observed-generation) misspelled",
+		"mutes.example.com widgets Enforce 120 1", "Inactive rule observed-generation (v1 schema/no-observed-generation)", "misspelled",
 		"secretives.hidden.org (not enrolled)", "configmaps widgets (child)")
 
 	t.Log("the chart's scan reports what it may not list, and goes on")
 	c.Run("kubectl", "label", "crd", "secretives.hidden.org", "statute.dev/mode=audit")
-	const values = scanned + "scan: {enabled: true, interval: 1s, threshold: 1s}\nnetworkPolicy: {enabled: true}\ndashboard: {enabled: true}\n"
+	const values = scanned + "scan: {enabled: true, interval: 1s, threshold: 1s}\nnetworkPolicy: {enabled: true}\ndashboard: {enabled: true}\nrbac: {repairGroups: [example.com]}\n"
 	r := c.NewRelease().Install(values)
 	scanner := r.RunDeployment("statute-scan")
 	lab.Eventually(t, "the gauges are exported", func() error {
@@ -91,7 +98,8 @@ func TestScanAndMonitoring(t *testing.T) {
 			scanner.HasMetric(`statute_scan_findings{check="observed-generation/stale-ready",resource="widgets.example.com",severity="warning"} 1`),
 			scanner.HasMetric(`statute_scan_findings{check="child-identity/duplicate",resource="configmaps",severity="warning"} 1`))
 	})
-	lab.Must(t, c.Admin.Report(object("Widget", "stale", ""), "{observedGeneration: 2}"))
+	stale := c.Admin.Reload(object("Widget", "stale", ""))
+	lab.Must(t, c.Admin.Report(stale, "{observedGeneration: %d}", stale.GetGeneration()))
 	lab.Eventually(t, "a repaired object leaves the gauges", func() error {
 		text := scanner.Metrics()
 		return lab.Expect(text != "" && !strings.Contains(text, "stale-ready"), "%s", text)
@@ -99,11 +107,17 @@ func TestScanAndMonitoring(t *testing.T) {
 
 	t.Log("report reads the real log")
 	lab.Must(t, denial(c.As("alice").Merge(object("Widget", "healthy", ""), "{metadata: {annotations: {reconcileAt: b}}, spec: {syncAt: now}}"), "spec-trigger/set"))
+	r.AwaitLog(`"decision":"denied"`)
 	report := c.Start(r.Log(), "statute", "report").Wait()
 	report.Stdout = strings.Join(strings.Fields(report.Stdout), " ")
 	exits(t, report, 1, "widgets.example.com spec-trigger/set alice 1 0", "secretives.hidden.org defaults Audit", "0 skipped")
 
 	t.Log("each metric that the alerts and the dashboard name is exported")
+	c.Apply(lab.CRD("example.com", "Gadget", lab.ConditionsOnly))
+	c.Run("statute", "retrofit", "gadgets.example.com")
+	lab.Eventually(t, "the leader has looked at its objects", func() error {
+		return leader(t, r).HasMetric(`statute_retrofit_unstamped_objects{resource="gadgets.example.com"} 0`)
+	})
 	exported := scanner.Metrics()
 	for _, p := range r.Pods() {
 		exported += p.Metrics()

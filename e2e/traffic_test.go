@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -35,7 +36,8 @@ const (
 
 // traffic keeps conforming, edited and violating writes flowing.
 type traffic struct {
-	t *testing.T
+	t       *testing.T
+	release *lab.Release
 	// A write holds the read lock, so that it falls within one event.
 	during  sync.RWMutex
 	event   string
@@ -47,9 +49,9 @@ type traffic struct {
 	stops  []func()
 }
 
-func startTraffic(t *testing.T, c *lab.Cluster) *traffic {
-	f := &traffic{t: t, event: "the start", promise: everything, counts: map[string]int{}}
-	user := c.As("operator")
+func startTraffic(t *testing.T, r *lab.Release) *traffic {
+	f := &traffic{t: t, release: r, event: "the start", promise: everything, counts: map[string]int{}}
+	user := r.As("operator")
 	healthy, requested := user.Add(object("Widget", "healthy", "")), user.Add(object("Widget", "requested", ""))
 	f.flow("conforming", func(ctx context.Context, i int) (promise, error) {
 		if i%2 == 0 {
@@ -69,7 +71,8 @@ func startTraffic(t *testing.T, c *lab.Cluster) *traffic {
 		if err == nil {
 			return nothing, fmt.Errorf("%s was stored", name)
 		}
-		if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "denied the request") {
+		// A pod that is killed loses the lines that it has not yet written.
+		if f.promise == everything && apierrors.IsForbidden(err) && strings.Contains(err.Error(), "denied the request") {
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			f.denied = append(f.denied, name)
@@ -104,6 +107,7 @@ func (f *traffic) through(event string, p promise, act func()) {
 	f.during.Lock()
 	f.event, f.promise = event, p
 	f.during.Unlock()
+	f.awaitLogged()
 	act()
 	least := func() int {
 		f.mu.Lock()
@@ -115,21 +119,26 @@ func (f *traffic) through(event string, p promise, act func()) {
 	f.t.Logf("%s: at least %d writes of each kind", event, least())
 }
 
-func (f *traffic) finish(r *lab.Release) {
+func (f *traffic) finish() {
 	for _, stop := range f.stops {
 		stop()
 	}
-	if stored := r.Run("kubectl", "get", "widgets", "-o", "name"); strings.Contains(stored, "violation") {
+	if stored := f.release.Run("kubectl", "get", "widgets", "-o", "name"); strings.Contains(stored, "violation") {
 		f.t.Errorf("violations were stored:\n%s", stored)
 	}
-	logged := map[string]bool{}
-	for _, d := range r.Decisions(policies.Denied) {
-		logged[d.Name] = true
-	}
-	for _, name := range f.denied {
-		if !logged[name] {
-			f.t.Errorf("the denial of %s has no log line", name)
-		}
-	}
+	f.awaitLogged()
 	f.t.Logf("%d denials, each with its log line", len(f.denied))
+}
+
+func (f *traffic) awaitLogged() {
+	f.t.Helper()
+	f.mu.Lock()
+	denied := slices.Clone(f.denied)
+	f.mu.Unlock()
+	lab.Eventually(f.t, "each denial has its log line", func() error {
+		for _, d := range f.release.Decisions(policies.Denied) {
+			denied = slices.DeleteFunc(denied, func(name string) bool { return name == d.Name })
+		}
+		return lab.Expect(len(denied) == 0, "these have none: %v", denied)
+	})
 }

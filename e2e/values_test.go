@@ -18,19 +18,22 @@ func TestHelmAndTheServerRefuseTheSamePolicies(t *testing.T) {
 		policy string
 		valid  bool
 	}{
-		"a preset alone":              {"{preset: flux}", true},
-		"enums in any case":           {"{preset: ACK, mode: enforce}", true},
-		"a rule that is switched on":  {"{preset: flux, rules: {statusChurn: {}}}", true},
-		"a disabled policy":           {"{enabled: false}", true},
-		"a removed policy":            {"null", true},
-		"text that YAML could misuse": {`{match: [{groups: ["*"]}], exempt: {users: ["no", "{{ a }}: 1e3", "x\ny"]}}`, true},
-		"an unknown field":            {"{preset: flux, mod: Warn}", false},
-		"a bad mode":                  {"{preset: flux, mode: Enforced}", false},
-		"an unknown preset":           {"{preset: fluxcd}", false},
-		"no match":                    {"{mode: Warn}", false},
-		"an empty match entry":        {"{match: [{}]}", false},
-		"a glob among children":       {`{preset: flux, rules: {childIdentity: {children: [{groups: [""], resources: ["*"]}]}}}`, false},
-		"a trigger outside spec":      {"{preset: flux, rules: {specTrigger: {fields: [status.at]}}}", false},
+		"a preset alone":                     {"{preset: flux}", true},
+		"enums in any case":                  {"{preset: ACK, mode: enforce}", true},
+		"a rule that is switched on":         {"{preset: flux, rules: {statusChurn: {}}}", true},
+		"a disabled policy":                  {"{enabled: false}", true},
+		"a removed policy":                   {"null", true},
+		"text that YAML could misuse":        {`{match: [{groups: ["*"]}], exempt: {users: ["no", "{{ a }}: 1e3", "x\ny"]}}`, true},
+		"an exception":                       {"{preset: flux, exceptions: {old: {reason: r, mode: Warn, until: 2999-01-01, namespaces: [a]}}}", true},
+		"a preset's exception, switched off": {"{preset: flux, exceptions: {helm-by-hand: {enabled: false}}}", true},
+		"an exception that enforces":         {"{preset: flux, exceptions: {old: {reason: r, mode: Enforce, namespaces: [a]}}}", false},
+		"an unknown field":                   {"{preset: flux, mod: Warn}", false},
+		"a bad mode":                         {"{preset: flux, mode: Enforced}", false},
+		"an unknown preset":                  {"{preset: fluxcd}", false},
+		"no match":                           {"{mode: Warn}", false},
+		"an empty match entry":               {"{match: [{}]}", false},
+		"a glob among children":              {`{preset: flux, rules: {childIdentity: {children: [{groups: [""], resources: ["*"]}]}}}`, false},
+		"a trigger outside spec":             {"{preset: flux, rules: {specTrigger: {fields: [status.at]}}}", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := lab.NewSandbox(t)
@@ -53,14 +56,21 @@ func TestValues(t *testing.T) {
 		status       int
 		want, absent string
 	}{
-		"a misspelled value is refused":           {values: "replicas: 3", status: 1, want: "replicas"},
-		"the kubelet's port is refused":           {values: "hostNetwork: true", status: 1, want: "ports.webhook"},
-		"the core group cannot be made readable":  {values: `rbac: {readGroups: [""]}`, status: 1, want: "readGroups"},
-		"the flux preset makes its groups usable": {values: "config: {policies: {f: {preset: flux}}}", want: "helm.toolkit.fluxcd.io"},
-		"a disabled preset grants nothing":        {values: "config: {policies: {f: {preset: flux, enabled: false}}}", absent: "fluxcd.io"},
-		"the user's issuer replaces the CA":       {values: "tls: {certManager: {issuerRef: {name: corp, kind: ClusterIssuer}}}", want: "name: corp", absent: "isCA"},
-		"fail-open reaches the server":            {values: "registration: {failOpen: true}", want: "--fail-open=true"},
-		"a digest replaces the tag":               {values: "image: {digest: 'sha256:" + strings.Repeat("0", 64) + "'}", want: "statute@sha256:"},
+		"a misspelled value is refused":               {values: "replicas: 3", status: 1, want: "replicas"},
+		"the kubelet's port is refused":               {values: "hostNetwork: true", status: 1, want: "ports.webhook"},
+		"the core group cannot be made readable":      {values: `rbac: {readGroups: [""]}`, status: 1, want: "readGroups"},
+		"the flux preset makes its groups usable":     {values: "config: {policies: {f: {preset: flux}}}", want: "helm.toolkit.fluxcd.io"},
+		"a disabled preset grants nothing":            {values: "config: {policies: {f: {preset: flux, enabled: false}}}", absent: "fluxcd.io"},
+		"the user's issuer replaces the CA":           {values: "tls: {certManager: {issuerRef: {name: corp, kind: ClusterIssuer}}}", want: "name: corp", absent: "isCA"},
+		"fail-open reaches the server":                {values: "registration: {failOpen: true}", want: "--fail-open=true"},
+		"a digest replaces the tag":                   {values: "image: {digest: 'sha256:" + strings.Repeat("0", 64) + "'}", want: "statute@sha256:"},
+		"a renewal after the end is refused":          {values: "tls: {certManager: {duration: 24h, renewBefore: 1440m}}", status: 1, want: "renewBefore"},
+		"a client CA reaches the server":              {values: "tls: {clientCA: PEM}", want: "--client-ca-file="},
+		"the fence is on by default":                  {values: "{}", want: "statute-fence"},
+		"the fence can be taken down":                 {values: "registration: {fence: false}", absent: "statute-fence"},
+		"no status may be patched by default":         {values: "{}", absent: "*/status"},
+		"repair is granted by group":                  {values: "rbac: {repairGroups: [cert-manager.io]}", want: "*/status"},
+		"a config that cannot be rendered is refused": {values: "config: {policies: {f: {preset: flux, namespaces: {include: [.nan]}}}}", status: 1},
 		"the scan is never given Secrets": {
 			values: `{scan: {enabled: true}, config: {policies: {f: {preset: ack, rules: {childIdentity: {children: [{groups: [""], resources: [secrets, pods]}]}}}}}}`,
 			want:   `resources: ["pods"]`, absent: `"secrets"`,
@@ -68,7 +78,8 @@ func TestValues(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			result := template(lab.NewSandbox(t), test.values)
-			if exits(t, result, test.status, test.want); test.absent != "" && strings.Contains(result.Stdout, test.absent) {
+			exits(t, result, test.status, test.want)
+			if test.absent != "" && strings.Contains(result.Stdout, test.absent) {
 				t.Errorf("%q is in the output", test.absent)
 			}
 		})

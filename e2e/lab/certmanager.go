@@ -2,10 +2,6 @@ package lab
 
 import (
 	"context"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -41,36 +37,57 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-
 subjects: [{kind: ServiceAccount, name: cert-manager, namespace: cert-manager}]
 `
 
-// StartCertManager installs cert-manager's CRDs and runs its real controllers in this process.
-func (c *Cluster) StartCertManager() {
-	c.T.Helper()
-	locate := exec.CommandContext(c.T.Context(), "go", "list", "-C", Root(c.T, "e2e"), "-m", "-f", "{{.Dir}}", "github.com/cert-manager/cert-manager")
-	module, err := locate.Output()
-	Must(c.T, err)
-	paths, err := filepath.Glob(filepath.Join(strings.TrimSpace(string(module)), "deploy", "crds", "*.yaml"))
-	Must(c.T, err)
-	var manifests []string
-	for _, path := range paths {
-		manifests = append(manifests, Read(c.T, path))
-	}
-	c.Apply(append(manifests, certManagerAccount)...)
+// CertManager is cert-manager's real controllers, in this process.
+type CertManager struct {
+	// Pause stops the controllers, as a slow or broken installation would.
+	Pause func()
 
-	options := controller.ContextOptions{Kubeconfig: c.KubeconfigOf("cert-manager", "cert-manager")}
-	options.CertificateRequestMinimumBackoffDuration, options.CertificateRequestMaximumBackoffDuration = time.Second, 5*time.Second
-	factory, err := controller.NewContextFactory(c.T.Context(), options)
-	Must(c.T, err)
+	t          T
+	kubeconfig string
+}
+
+// CertManagerCRDs returns the CRDs as cert-manager ships them.
+func CertManagerCRDs(t T) []string {
+	t.Helper()
+	return ModuleFiles(t, "github.com/cert-manager/cert-manager", "deploy/crds/*.yaml")
+}
+
+// StartCertManager installs the CRDs and runs the controllers.
+func (c *Cluster) StartCertManager() *CertManager {
+	c.T.Helper()
+	c.Apply(CertManagerCRDs(c.T)...)
+	return c.RunCertManager()
+}
+
+// RunCertManager runs the controllers on CRDs that are there.
+func (c *Cluster) RunCertManager() *CertManager {
+	c.T.Helper()
+	c.Apply(certManagerAccount)
+	m := &CertManager{t: c.T, kubeconfig: c.KubeconfigOf("cert-manager", "cert-manager")}
+	m.Resume()
+	return m
+}
+
+// Resume starts the controllers afresh.
+func (m *CertManager) Resume() {
+	m.t.Helper()
+	options := controller.ContextOptions{Kubeconfig: m.kubeconfig}
+	options.CertificateRequestMinimumBackoffDuration = time.Second
+	options.CertificateRequestMaximumBackoffDuration = 5 * time.Second
+	factory, err := controller.NewContextFactory(m.t.Context(), options)
+	Must(m.t, err)
 	var controllers []controller.Interface
 	for _, name := range []string{
 		issuers.ControllerName, trigger.ControllerName, keymanager.ControllerName, requestmanager.ControllerName, issuing.ControllerName,
 		readiness.ControllerName, revisionmanager.ControllerName, approver.ControllerName, ca.CRControllerName, selfsigned.CRControllerName,
 	} {
 		built, err := controller.Known()[name](factory)
-		Must(c.T, err)
+		Must(m.t, err)
 		controllers = append(controllers, built)
 	}
 	shared, err := factory.Build()
-	Must(c.T, err)
-	Go(c.T, func(ctx context.Context) {
+	Must(m.t, err)
+	m.Pause = Go(m.t, func(ctx context.Context) {
 		// The constructors have said by now which informers they need.
 		shared.SharedInformerFactory.Start(ctx.Done())
 		shared.KubeSharedInformerFactory.Start(ctx.Done())
@@ -108,12 +125,4 @@ func (c *Cluster) Renew(namespace, name string) {
 		return err
 	})
 	c.AwaitCertificate(namespace, name, revision)
-}
-
-// Read returns a file's text.
-func Read(t T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	Must(t, err)
-	return string(data)
 }

@@ -69,6 +69,15 @@ func Start(t T, flags ...string) *Cluster {
 	return c
 }
 
+// StartAudited returns a cluster that audits the group example.com, and the path of its audit log.
+func StartAudited(t T) (c *Cluster, auditLog string) {
+	t.Helper()
+	files := NewSandbox(t)
+	auditLog = filepath.Join(files.Dir, "audit.log")
+	policy := files.Write("policy.yaml", "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Metadata, resources: [{group: example.com}]}]")
+	return Start(t, "--audit-log-path="+auditLog, "--audit-policy-file="+policy), auditLog
+}
+
 func (c *Cluster) awaitReady() {
 	c.T.Helper()
 	Eventually(c.T, "the API server is ready", func() error {

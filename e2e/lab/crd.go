@@ -12,6 +12,10 @@ const (
   lastHandledReconcileAt: {type: string}, conditions: {type: array, items: {type: object, properties: {
   type: {type: string}, status: {type: string}, reason: {type: string}, message: {type: string},
   lastTransitionTime: {type: string}, observedGeneration: {type: integer}}}}}}`
+	// ConditionsOnly has no slot at the top level, as cert-manager's Certificate.
+	ConditionsOnly = `{type: object, properties: {phase: {type: string}, conditions: {type: array, items: {type: object, properties: {
+  type: {type: string}, status: {type: string}, reason: {type: string}, message: {type: string},
+  lastTransitionTime: {type: string}, observedGeneration: {type: integer}}}}}}`
 	// Slotless cannot store an observedGeneration.
 	Slotless = `{type: object, properties: {phase: {type: string}, conditions: {type: array, items: {type: object, properties: {
   type: {type: string}, status: {type: string}, reason: {type: string}, message: {type: string}, lastTransitionTime: {type: string}}}}}}`

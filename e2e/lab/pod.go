@@ -5,10 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -60,7 +57,9 @@ func (r *Release) RunDeployment(name string) *Pod {
 	for _, arg := range container.Args {
 		args = append(args, strings.NewReplacer(renames...).Replace(arg))
 	}
-	p.Process = r.Start("", r.Binary, append(args, "--kubeconfig="+r.KubeconfigOf(Namespace, template.Spec.ServiceAccountName))...)
+	sandbox := r.Sandbox
+	sandbox.Env = environment(container)
+	p.Process = sandbox.Start("", r.Binary, append(args, "--kubeconfig="+r.KubeconfigOf(Namespace, template.Spec.ServiceAccountName))...)
 	probe := container.ReadinessProbe.HTTPGet
 	Go(r.T, func(ctx context.Context) {
 		for ; ctx.Err() == nil && !p.Ended(); time.Sleep(250 * time.Millisecond) {
@@ -79,6 +78,18 @@ func (r *Release) RunDeployment(name string) *Pod {
 		return Expect(p.ready.Load(), "its log is\n%s", p.Stderr())
 	})
 	return p
+}
+
+// environment resolves the one kind of reference that the chart uses.
+func environment(container corev1.Container) []string {
+	var variables []string
+	for _, variable := range container.Env {
+		if from := variable.ValueFrom; from != nil && from.ResourceFieldRef != nil && from.ResourceFieldRef.Resource == "limits.memory" {
+			variable.Value = fmt.Sprint(container.Resources.Limits.Memory().Value())
+		}
+		variables = append(variables, variable.Name+"="+variable.Value)
+	}
+	return variables
 }
 
 // Terminate deletes the pod gracefully. It must exit with status 0.
@@ -112,53 +123,4 @@ func (p *Pod) Metrics() string {
 // HasMetric looks for a whole line.
 func (p *Pod) HasMetric(line string) error {
 	return Expect(strings.Contains(p.Metrics(), "\n"+line+"\n"), "the pod does not export %s", line)
-}
-
-type volume struct {
-	cluster *Cluster
-	source  corev1.Volume
-	dir     string
-	files   map[string]string
-}
-
-// sync swaps all files at once, through a link, as the kubelet does.
-func (v *volume) sync(ctx context.Context) error {
-	files, err := v.read(ctx)
-	if err != nil || maps.Equal(files, v.files) {
-		return err
-	}
-	next, err := os.MkdirTemp(v.dir, "..")
-	if err != nil {
-		return err
-	}
-	for name, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(next, name), []byte(content), 0o600))
-		_ = os.Symlink(filepath.Join("..data", name), filepath.Join(v.dir, name))
-	}
-	v.files = files
-	return errors.Join(err, os.Symlink(next, next+".link"), os.Rename(next+".link", filepath.Join(v.dir, "..data")))
-}
-
-func (v *volume) read(ctx context.Context) (map[string]string, error) {
-	core := v.cluster.Kube.CoreV1()
-	switch {
-	case v.source.Secret != nil:
-		secret, err := core.Secrets(Namespace).Get(ctx, v.source.Secret.SecretName, metav1.GetOptions{})
-		if err != nil {
-			return nil, err
-		}
-		files := map[string]string{}
-		for name, content := range secret.Data {
-			files[name] = string(content)
-		}
-		return files, nil
-	case v.source.ConfigMap != nil && v.files == nil:
-		configMap, err := core.ConfigMaps(Namespace).Get(ctx, v.source.ConfigMap.Name, metav1.GetOptions{})
-		if err != nil {
-			return nil, err
-		}
-		return configMap.Data, nil
-	}
-	// The config is read once, and an emptyDir has nothing to follow.
-	return v.files, nil
 }

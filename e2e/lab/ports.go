@@ -22,3 +22,11 @@ func FreeAddress(t T) string {
 	})
 	return address
 }
+
+// Listen opens a free port on loopback.
+func Listen(t T) net.Listener {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	Must(t, err)
+	return listener
+}

@@ -2,9 +2,7 @@ package lab
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,43 +11,16 @@ import (
 	"syscall"
 )
 
-// Root returns the checkout, or a path in it.
-func Root(t T, path ...string) string {
-	t.Helper()
-	dir, err := os.Getwd()
-	Must(t, err)
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "charts", "statute")); err == nil {
-			return filepath.Join(dir, filepath.Join(path...))
-		}
-	}
-	t.Fatalf("run this inside Statute's checkout")
-	return ""
-}
-
-// Program returns the path of statute or of a pinned tool. An absolute path stays as it is.
-func Program(t T, name string) string {
-	t.Helper()
-	path := Root(t, ".tools", "bin", name)
-	if name == "statute" {
-		path = cmp.Or(os.Getenv("STATUTE_BINARY"), Root(t, "bin", name))
-	} else if filepath.IsAbs(name) {
-		path = name
-	}
-	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("%v; `make e2e` builds and fetches what these tests need", err)
-	}
-	return path
-}
-
 // Sandbox runs programs with a home of their own, so that none finds the user's kubeconfig.
 type Sandbox struct {
 	T   T
 	Dir string
+	// Env has more variables for the programs.
+	Env []string
 }
 
 // NewSandbox returns an empty one.
-func NewSandbox(t T) Sandbox { return Sandbox{t, t.TempDir()} }
+func NewSandbox(t T) Sandbox { return Sandbox{T: t, Dir: t.TempDir()} }
 
 // Kubeconfig is the only one that the programs see.
 func (s Sandbox) Kubeconfig() string { return filepath.Join(s.Dir, "kubeconfig") }
@@ -77,12 +48,15 @@ func (s Sandbox) Start(stdin, program string, args ...string) *Process {
 	errOut, err := os.CreateTemp(s.Dir, "err")
 	Must(s.T, err)
 	p := &Process{exec.Command(Program(s.T, program), args...), out.Name(), errOut.Name(), make(chan struct{})} //nolint:noctx // It outlives the test's context, until its cleanup.
-	p.cmd.Dir, p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = s.Dir, strings.NewReader(stdin), out, errOut
-	p.cmd.Env = []string{"HOME=" + s.Dir, "KUBECONFIG=" + s.Kubeconfig(), "PATH=" + os.Getenv("PATH"), "NO_COLOR=1"}
+	p.cmd.Dir = s.Dir
+	p.cmd.Stdin = strings.NewReader(stdin)
+	p.cmd.Stdout, p.cmd.Stderr = out, errOut
+	p.cmd.Env = append([]string{"HOME=" + s.Dir, "KUBECONFIG=" + s.Kubeconfig(), "PATH=" + os.Getenv("PATH"), "NO_COLOR=1"}, s.Env...)
 	Must(s.T, errors.Join(p.cmd.Start(), out.Close(), errOut.Close()))
 	go func() { _ = p.cmd.Wait(); close(p.done) }()
 	s.T.Cleanup(func() {
-		if p.Kill(); strings.Contains(p.Stderr(), "DATA RACE") {
+		p.Kill()
+		if strings.Contains(p.Stderr(), "DATA RACE") {
 			s.T.Errorf("%s has a data race:\n%s", program, p.Stderr())
 		}
 	})
@@ -149,14 +123,6 @@ func (s Sandbox) Pipe(stdin, program string, args ...string) string {
 		s.T.Fatalf("%s %s: status %d\n%s", program, strings.Join(args, " "), result.Status, result.Text())
 	}
 	return result.Stdout
-}
-
-// Listen opens a free port on loopback.
-func Listen(t T) net.Listener {
-	t.Helper()
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	Must(t, err)
-	return listener
 }
 
 func tail(text string, lines int) string {

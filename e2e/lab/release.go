@@ -36,6 +36,12 @@ func (c *Cluster) NewRelease() *Release {
 	r := &Release{Cluster: c, Chart: Root(c.T, "charts", "statute"), Binary: "statute", port: port}
 	c.T.Cleanup(func() {
 		for _, p := range r.pods {
+			// The server would go on with a coarser entry, and so hide the fault from the test.
+			for _, refusal := range []string{"the API server refuses an entry", "Statute may register"} {
+				if strings.Contains(p.Stderr(), refusal) {
+					c.T.Errorf("a pod logged %q", refusal)
+				}
+			}
 			if c.T.Failed() {
 				c.T.Logf("the end of a pod's log:\n%s", tail(p.Stderr(), 12))
 			}
@@ -141,6 +147,12 @@ func (r *Release) Log() string {
 	return all.String()
 }
 
+// AwaitLog waits for a text in the decision log, which a response can overtake.
+func (r *Release) AwaitLog(text string) {
+	r.T.Helper()
+	Eventually(r.T, "the decision log has "+text, func() error { return Expect(strings.Contains(r.Log(), text), "it ends with\n%s", tail(r.Log(), 5)) })
+}
+
 // Decision is a line of the log.
 type Decision struct {
 	Msg, User, Group, Resource, Name string
@@ -154,7 +166,8 @@ func (r *Release) Decisions(verdict policies.Verdict) []Decision {
 	var all []Decision
 	for line := range strings.Lines(r.Log()) {
 		var d Decision
-		if Must(r.T, json.Unmarshal([]byte(line), &d)); d.Msg == "admission" && d.Decision == verdict {
+		Must(r.T, json.Unmarshal([]byte(line), &d))
+		if d.Msg == "admission" && d.Decision == verdict {
 			all = append(all, d)
 		}
 	}

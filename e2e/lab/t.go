@@ -62,7 +62,8 @@ func Main(body func(T)) {
 	// A reader that has gone, such as head, must not end the program before its servers.
 	signal.Ignore(syscall.SIGPIPE)
 	failed := run(ctx, body)
-	if stop(); failed {
+	stop()
+	if failed {
 		os.Exit(1)
 	}
 }

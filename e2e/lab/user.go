@@ -26,7 +26,8 @@ type User struct {
 func (c *Cluster) As(name string) *User {
 	c.T.Helper()
 	u := &User{t: c.T, Config: rest.CopyConfig(c.Config)}
-	if u.Config.WarningHandlerWithContext = u; name != "" {
+	u.Config.WarningHandlerWithContext = u
+	if name != "" {
 		u.Config.Impersonate = rest.ImpersonationConfig{UserName: name, Groups: []string{"system:masters"}}
 	}
 	var err error

@@ -9,51 +9,64 @@ import (
 // latency gives each kind of admission a CRD of its own, all with one schema, on one API server.
 func latency(t lab.T, m method) {
 	c := lab.Start(t)
-	crd := func(kind string) string { return lab.CRD("example.com", kind, lab.Slotted) }
-	c.Apply(crd("Plain"), crd("Builtin"), crd("Hooked"), crd("Answered"), enrolled(crd("Governed")), policy("builtins"))
+	c.Apply(slotted("Plain"), slotted("Hooked"), slotted("Answered"), slotted("Patched"), enrolled(slotted("Governed")),
+		lab.CRD("example.com", "Stamped", lab.ConditionsOnly))
 	startPeer(c)
-	r := install(c)
-	for _, size := range []int{2_000, 200_000} {
-		name := func(write string) string { return fmt.Sprint(write, size) }
-		status := func(kind, write string, body func(int) string) *arm {
-			return statusWrite(c, target(c, kind, name(write), size), body)
-		}
-		metadata := func(kind, write string, body func(int) string) *arm {
-			return &arm{cluster: c, path: target(c, kind, name(write), size), body: body}
-		}
-		if size > 100_000 {
-			m.writes = max(5, m.writes/10)
-		}
-		none, builtin, hooked, statute := status("Plain", "ok", conforming), status("Builtin", "ok", conforming), status("Hooked", "ok", conforming), status("Governed", "ok", conforming)
-		behind, noLabel, label := status("Governed", "behind", lagging), metadata("Plain", "label", relabelled), metadata("Governed", "label", relabelled)
-		awaitRefusal(c, "Builtin", name("ok"))
-		awaitRefusal(c, "Governed", name("ok"))
-		before := calls(r)
-		m.interleave(none, builtin, hooked, statute, behind, noLabel, label)
-		conformingCalls := calls(r) - before
+	r := install(c, "config: "+everyRule)
+	c.Run("statute", "retrofit", "stampeds.example.com")
+	measureSize(r, m, 2_000)
+	m.writes = max(5, m.writes/10)
+	measureSize(r, m, 200_000)
+}
 
-		hookedEdit, edit := metadata("Hooked", "edit", edited), metadata("Governed", "edit", edited)
-		hookedWarn, warn := status("Hooked", "warn", warned), status("Governed", "warn", warned)
-		fixedEdit, fixedWarn := metadata("Answered", "edit", edited), status("Answered", "warn", warned)
-		m.interleave(hookedEdit, edit, fixedEdit, hookedWarn, warn, fixedWarn)
-		// There can be more, since the API server retries a patch that it began on a stale cache.
-		reached := calls(r) - before - conformingCalls
-		lab.Must(t, lab.Expect(reached >= edit.sent+warn.sent, "%d of %d edited and warned writes reached the webhook", reached, edit.sent+warn.sent))
-
-		header(fmt.Sprintf("One enrolled CRD, %d KB object", size/1000))
-		row("conforming status", "none", none, "none", none)
-		row("conforming status", "ValidatingAdmissionPolicy", builtin, "none", none)
-		row("conforming status", "do-nothing webhook", hooked, "none", none)
-		row("conforming status", "Statute", statute, "none", none)
-		row("conforming status that lags", "Statute", behind, "none", none)
-		row("conforming metadata", "Statute", label, "none", noLabel)
-		row("edited", "Statute", edit, "do-nothing webhook", hookedEdit)
-		row("edited", "webhook that only patches", fixedEdit, "do-nothing webhook", hookedEdit)
-		row("warned", "Statute", warn, "do-nothing webhook", hookedWarn)
-		row("warned", "webhook that only warns", fixedWarn, "do-nothing webhook", hookedWarn)
-		fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", statute.sent+behind.sent+label.sent, conformingCalls)
-		printMemory("after these writes", r.Pods()[0].Process)
-		m.profile(name("edited"), edit)
-		m.profile(name("warned"), warn)
+func measureSize(r *lab.Release, m method, size int) {
+	c := r.Cluster
+	name := func(write string) string { return fmt.Sprint(write, size) }
+	status := func(kind, write string, body func(int) string) *arm {
+		return statusWrite(c, target(c, kind, name(write), size), body)
 	}
+	metadata := func(kind, write string, body func(int) string) *arm {
+		return &arm{cluster: c, path: target(c, kind, name(write), size), body: body}
+	}
+	var (
+		none    = status("Plain", "ok", conforming)
+		hooked  = status("Hooked", "ok", conforming)
+		statute = status("Governed", "ok", conforming)
+		behind  = status("Governed", "behind", lagging)
+		settled = status("Stamped", "ok", conforming)
+		noLabel = metadata("Plain", "label", relabelled)
+		label   = metadata("Governed", "label", relabelled)
+
+		hookedEdit = metadata("Hooked", "edit", edited)
+		fixedEdit  = metadata("Answered", "edit", edited)
+		edit       = metadata("Governed", "edit", edited)
+		hookedWarn = status("Hooked", "warn", warned)
+		warn       = status("Governed", "warn", warned)
+		fixedStamp = status("Patched", "stamp", unstamped)
+		stamp      = status("Stamped", "stamp", unstamped)
+	)
+	awaitRefusal(c, "Governed", name("ok"))
+	// The first write of each takes the place of the placeholder.
+	settled.write()
+	conformingCalls := calls(r, func() { m.interleave(none, hooked, statute, behind, settled, noLabel, label) })
+	reached := calls(r, func() { m.interleave(hookedEdit, fixedEdit, edit, hookedWarn, warn, fixedStamp, stamp) })
+	// There can be more, since the API server retries a patch that it began on a stale cache.
+	sent := edit.sent + warn.sent + stamp.sent
+	lab.Must(c.T, lab.Expect(reached >= sent, "%d of %d edited, warned and stamped writes reached the webhook", reached, sent))
+
+	header(fmt.Sprintf("One enrolled CRD and one retrofitted, %d KB object", size/1000))
+	row("conforming status", "none", none, "none", none)
+	row("conforming status", "do-nothing webhook", hooked, "none", none)
+	row("conforming status", "Statute", statute, "none", none)
+	row("conforming status that lags", "Statute", behind, "none", none)
+	row("status that has its stamp", "Statute", settled, "none", none)
+	row("conforming metadata", "Statute", label, "none", noLabel)
+	row("stamped", "Statute", stamp, "webhook that only patches", fixedStamp)
+	row("edited", "Statute", edit, "webhook that only patches", fixedEdit)
+	row("edited", "Statute", edit, "do-nothing webhook", hookedEdit)
+	row("warned", "Statute", warn, "do-nothing webhook", hookedWarn)
+	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", statute.sent+behind.sent+settled.sent+label.sent, conformingCalls)
+	printMemory("after these writes", r.Pods()[0].Process)
+	m.profile(name("warned"), warn)
+	m.profile(name("stamped"), stamp)
 }

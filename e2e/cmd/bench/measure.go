@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -97,20 +95,4 @@ func header(title string) {
 func row(write, admission string, a *arm, against string, base *arm) {
 	fmt.Printf("| %s | %s | %.2f | %.2f | %s | %.3f | %.2f |\n", write, admission, quantile(a.p50, 0.5), quantile(a.p99, 0.5),
 		against, ratio(a.p50, base.p50), ratio(a.p99, base.p99))
-}
-
-// memory reads a field of a process's status, such as VmRSS.
-func memory(pid int, field string) string {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	for line := range strings.Lines(string(status)) {
-		if words := strings.Fields(line); len(words) == 3 && words[0] == field+":" {
-			kibibytes, _ := strconv.ParseFloat(words[1], 64)
-			return fmt.Sprintf("%.1f MiB", kibibytes/1024)
-		}
-	}
-	return "not measured on this system"
-}
-
-func printMemory(when string, p *lab.Process) {
-	fmt.Printf("Resident memory %s: %s, of which %s is the binary's pages; peak %s\n", when, memory(p.PID(), "VmRSS"), memory(p.PID(), "RssFile"), memory(p.PID(), "VmHWM"))
 }

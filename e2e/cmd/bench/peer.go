@@ -29,6 +29,9 @@ func servePeer() {
 		case "/patch":
 			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
 			answer.Response.Patch = fmt.Appendf(nil, `[{"op":"add","path":"/metadata/labels","value":{"edited":%q}}]`, review.Request.UID)
+		case "/stamp":
+			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
+			answer.Response.Patch = []byte(`[{"op":"add","path":"/status/observedGeneration","value":2}]`)
 		case "/warn":
 			answer.Response.Warnings = []string{"status carries no generation"}
 		}
@@ -54,7 +57,14 @@ func startPeer(c *lab.Cluster) {
 		return fmt.Sprintf(`{name: %s.example.com, sideEffects: None, admissionReviewVersions: [v1], matchPolicy: Exact, clientConfig: {url: "https://%s/%[1]s", caBundle: %[3]s},
   rules: [{apiGroups: [example.com], apiVersions: [v1], operations: [UPDATE], resources: [%s]}]}`, path, listener.Addr(), ca, resource)
 	}
-	const configuration = "apiVersion: admissionregistration.k8s.io/v1\nkind: %sWebhookConfiguration\nmetadata: {name: peer}\nwebhooks: [%s, %s]"
-	c.Apply(fmt.Sprintf(configuration, "Mutating", entry("nothing", "hookeds"), entry("patch", "answereds")),
-		fmt.Sprintf(configuration, "Validating", entry("nothing", "hookeds/status"), entry("warn", "answereds/status")))
+	configuration := func(phase string, entries ...string) string {
+		return fmt.Sprintf(`apiVersion: admissionregistration.k8s.io/v1
+kind: %sWebhookConfiguration
+metadata: {name: peer}
+webhooks: [%s]`, phase, strings.Join(entries, ", "))
+	}
+	c.Apply(
+		configuration("Mutating", entry("nothing", "hookeds"), entry("patch", "answereds"), entry("stamp", "patcheds/status")),
+		configuration("Validating", entry("nothing", "hookeds/status"), entry("warn", "answereds/status")),
+	)
 }

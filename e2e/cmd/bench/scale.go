@@ -5,86 +5,87 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/statute-dev/statute/e2e/lab"
 )
 
-// installMany adds 1,000 CRDs in 50 groups, and enrols half. They have four shapes of status, and 40 described fields in spec.
-func installMany(c *lab.Cluster) {
-	var fields []string
-	for i := range 40 {
-		fields = append(fields, fmt.Sprintf("field%d: {type: string, description: %s}", i, strings.Repeat("words ", 30)))
+// largeCluster is an API server with many CRDs, and the writes that are measured on it.
+type largeCluster struct {
+	*lab.Cluster
+	current, behind, plain, configMap *arm
+}
+
+func startLarge(t lab.T) largeCluster {
+	c := lab.Start(t)
+	installMany(c)
+	c.Apply(slotted("Plain"), slotted("Hooked"), enrolled(slotted("Governed")), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c, labels: {app: a}}")
+	return largeCluster{
+		Cluster:   c,
+		current:   statusWrite(c, target(c, "Governed", "o", 2000), conforming),
+		behind:    statusWrite(c, target(c, "Governed", "behind", 2000), lagging),
+		plain:     statusWrite(c, target(c, "Plain", "o", 2000), conforming),
+		configMap: &arm{cluster: c, path: "/api/v1/namespaces/default/configmaps/c", body: relabelled},
 	}
-	shapes := []string{
-		lab.Slotted, lab.Slotless,
-		strings.Replace(lab.Slotted, "observedGeneration: {type: integer}, phase", "phase", 1),
-		strings.Replace(lab.Slotless, "phase:", "observedGeneration: {type: integer}, phase:", 1),
-	}
-	var group errgroup.Group
-	group.SetLimit(4)
-	for i := range 1000 {
-		crd := lab.CRD(fmt.Sprintf("g%d.example.org", i/20), fmt.Sprintf("Kind%dx", i), shapes[i/2%len(shapes)])
-		if crd = strings.Replace(crd, "x-kubernetes-preserve-unknown-fields: true", "properties: {"+strings.Join(fields, ", ")+"}", 1); i%2 == 0 {
-			crd = enrolled(crd)
-		}
-		group.Go(func() error { return c.Admin.Create(c.T.Context(), lab.Object("%s", crd)) })
-	}
-	lab.Must(c.T, group.Wait())
 }
 
 // scale compares with a second API server that has the same CRDs and no
 // Statute, because every write pays for every entry.
 func scale(t lab.T, m method) {
-	with, without := lab.Start(t), lab.Start(t)
-	crd := func(kind string) string { return lab.CRD("example.com", kind, lab.Slotted) }
-	type arms struct{ governed, plain, configMap *arm }
-	prepare := func(c *lab.Cluster) arms {
-		installMany(c)
-		c.Apply(crd("Plain"), crd("Builtin"), enrolled(crd("Governed")), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c, labels: {app: a}}")
-		return arms{
-			statusWrite(c, target(c, "Governed", "o", 2000), conforming), statusWrite(c, target(c, "Plain", "o", 2000), conforming),
-			&arm{cluster: c, path: "/api/v1/namespaces/default/configmaps/c", body: func(i int) string { return fmt.Sprintf(`{"data":{"k":"%d"}}`, i) }},
+	with, without := startLarge(t), startLarge(t)
+	twinWith, twinWithout := *with.plain, *without.plain
+	m.interleave(&twinWith, &twinWithout)
+
+	r := install(with.Cluster, "config: "+platformConfig())
+	pod := r.Pods()[0]
+	awaitRefusal(with.Cluster, "Governed", "o")
+	conformingCalls := calls(r, func() {
+		m.interleave(with.current, without.current, with.behind, without.behind, with.plain, without.plain, with.configMap, without.configMap)
+	})
+
+	// The peer comes last, since its entries too add to each write.
+	startPeer(with.Cluster)
+	hooked := statusWrite(with.Cluster, target(with.Cluster, "Hooked", "warn", 2000), warned)
+	warn := statusWrite(with.Cluster, target(with.Cluster, "Governed", "warn", 2000), warned)
+	reached := calls(r, func() { m.interleave(hooked, warn) })
+	lab.Must(t, lab.Expect(reached >= warn.sent, "%d of %d warned writes reached the webhook", reached, warn.sent))
+
+	header("1,000 CRDs under 50 policies, 2 KB object")
+	row("status, before the install", "none", &twinWith, "the second API server", &twinWithout)
+	row("conforming status", "Statute", with.current, "the second API server", without.current)
+	row("conforming status that lags", "Statute", with.behind, "the second API server", without.behind)
+	row("status, not enrolled", "Statute", with.plain, "the second API server", without.plain)
+	row("ConfigMap without an identity label", "Statute", with.configMap, "the second API server", without.configMap)
+	row("warned", "Statute", warn, "do-nothing webhook", hooked)
+	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", with.current.sent+with.behind.sent+with.plain.sent+with.configMap.sent, conformingCalls)
+	printRegistration(r)
+	printEnrolment(with.Cluster, m.runs)
+	printMemory("after all of this", pod.Process)
+	m.profile("large-conforming", with.current)
+	m.profile("large-warned", warn)
+}
+
+func printRegistration(r *lab.Release) {
+	for line := range strings.Lines(r.Pods()[0].Metrics()) {
+		if strings.HasPrefix(line, "statute_registered_entries") || strings.HasPrefix(line, "statute_registration_coarse_resources") {
+			fmt.Print(line)
 		}
 	}
-	a, b := prepare(with), prepare(without)
-	twinA, twinB := *a.plain, *b.plain
-	m.interleave(&twinA, &twinB)
+	for _, kind := range []string{"mutatingwebhookconfigurations", "validatingwebhookconfigurations"} {
+		stored, err := r.Kube.RESTClient().Get().AbsPath("/apis/admissionregistration.k8s.io/v1", kind, lab.ReleaseName).DoRaw(r.T.Context())
+		lab.Must(r.T, err)
+		fmt.Printf("Size of %s/%s: %d KB\n", kind, lab.ReleaseName, len(stored)/1000)
+	}
+}
 
-	r := install(with)
-	pod := r.Pods()[0].Process
-	awaitRefusal(with, "Governed", "o")
-	before := calls(r)
-	m.interleave(a.governed, b.governed, a.plain, b.plain, a.configMap, b.configMap)
-	conformingCalls := calls(r) - before
-
-	// The policy comes last, since it too adds to each write on its API server.
-	without.Apply(policy("builtins"))
-	builtin := statusWrite(without, target(without, "Builtin", "o", 2000), conforming)
-	awaitRefusal(without, "Builtin", "o")
-	statute := statusWrite(with, a.governed.path[:strings.LastIndex(a.governed.path, "/")], conforming)
-	m.interleave(statute, builtin)
-
-	header("1,000 CRDs installed and 500 enrolled, 2 KB object")
-	row("status, before the install", "none", &twinA, "the second API server", &twinB)
-	row("conforming status", "Statute", a.governed, "the second API server", b.governed)
-	row("conforming status", "Statute", statute, "a ValidatingAdmissionPolicy there", builtin)
-	row("status, not enrolled", "Statute", a.plain, "the second API server", b.plain)
-	row("ConfigMap without an identity label", "Statute", a.configMap, "the second API server", b.configMap)
-	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", a.governed.sent+a.plain.sent+a.configMap.sent, conformingCalls)
-
+func printEnrolment(c *lab.Cluster, runs int) {
 	var delays []float64
-	for i := range m.runs {
+	for i := range runs {
 		kind := fmt.Sprintf("Late%dx", i)
-		with.Apply(crd(kind))
-		target(with, kind, "o", 0)
+		c.Apply(slotted(kind))
+		target(c, kind, "o", 0)
 		start := time.Now()
-		lab.Must(t, with.Admin.Merge(lab.Object("%s", crd(kind)), "metadata: {labels: {statute.dev/mode: enforce}}"))
-		awaitRefusal(with, kind, "o")
+		lab.Must(c.T, c.Admin.Merge(lab.Object("%s", slotted(kind)), "metadata: {labels: {statute.dev/mode: enforce}}"))
+		awaitRefusal(c, kind, "o")
 		delays = append(delays, time.Since(start).Seconds())
 	}
 	fmt.Printf("From labelling a CRD to enforcement: median %.2f s, longest %.2f s\n", quantile(delays, 0.5), quantile(delays, 1))
-	printMemory("after all of this", pod)
-	m.profile("conforming500", a.governed)
-	m.profile("unenrolled500", a.plain)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -9,23 +10,23 @@ import (
 	"github.com/statute-dev/statute/e2e/lab"
 )
 
-// values puts all four rules in Enforce for each CRD with the label.
-const values = `replicaCount: 1
-tls: {existingSecret: serving}
-config: {policies: {all: {mode: Enforce, match: [{crdSelector: {matchLabels: {statute.dev/mode: enforce}}}],
+// everyRule puts the four default rules in Enforce for each CRD with the label.
+const everyRule = `{policies: {all: {mode: Enforce, match: [{crdSelector: {matchLabels: {statute.dev/mode: enforce}}}],
   rules: {childIdentity: {children: [{groups: [""], resources: [configmaps]}]}}}}}`
 
-func install(c *lab.Cluster) *lab.Release {
+func install(c *lab.Cluster, values string) *lab.Release {
 	c.ServingSecret("serving")
-	return c.NewRelease().Install(values)
+	return c.NewRelease().Install("replicaCount: 1\ntls: {existingSecret: serving}\n" + values)
 }
+
+func slotted(kind string) string { return lab.CRD("example.com", kind, lab.Slotted) }
 
 func enrolled(crd string) string {
 	return strings.Replace(crd, "metadata: {", "metadata: {labels: {statute.dev/mode: enforce}, ", 1)
 }
 
-// policy is the observed-generation rule as one would write it for the built-in policy engine.
-func policy(resource string) string {
+// handWritten is two checks of observed-generation, as one would write them in a ValidatingAdmissionPolicy.
+func handWritten(resource string) string {
 	return `apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata: {name: generation}
@@ -64,31 +65,6 @@ func statusWrite(c *lab.Cluster, path string, body func(int) string) *arm {
 	return &arm{cluster: c, path: path + "/status", body: body}
 }
 
-func conditions(generation int) string {
-	condition := func(kind string) string {
-		return fmt.Sprintf(`{"type":%q,"status":"True","reason":"Done","lastTransitionTime":"2026-01-01T00:00:00Z","observedGeneration":%d}`, kind, generation)
-	}
-	return "[" + condition("Ready") + "," + condition("Synced") + "]"
-}
-
-func conforming(i int) string {
-	return fmt.Sprintf(`{"status":{"phase":"p%d","observedGeneration":2,"conditions":%s}}`, i, conditions(2))
-}
-
-// lagging is legal too, and is how Flux reports while it works.
-func lagging(i int) string {
-	return fmt.Sprintf(`{"status":{"phase":"p%d","observedGeneration":1,"conditions":%s}}`, i, conditions(2))
-}
-
-// warned reports a failure without a generation.
-func warned(i int) string {
-	return fmt.Sprintf(`{"status":{"conditions":[{"type":"Ready","status":"False","message":"try %d"}]}}`, i)
-}
-
-func edited(i int) string { return fmt.Sprintf(`{"metadata":{"annotations":{"reconcileAt":"%d"}}}`, i) }
-
-func relabelled(i int) string { return fmt.Sprintf(`{"metadata":{"labels":{"other":"%d"}}}`, i) }
-
 // refuses reports whether a status that is ahead is kept out of a kind's object.
 func refuses(c *lab.Cluster, kind, name string) bool {
 	o := lab.Object("{apiVersion: example.com/v1, kind: %s, metadata: {namespace: default, name: %s}}", kind, name)
@@ -100,4 +76,19 @@ func awaitRefusal(c *lab.Cluster, kind, name string) {
 	lab.Eventually(c.T, kind+" is enforced", func() error { return lab.Expect(refuses(c, kind, name), "it is not") })
 }
 
-func calls(r *lab.Release) int { return strings.Count(r.Log(), `"msg":"admission"`) }
+// calls counts the reviews that some writes cause. The metric is raised before a response is sent, which a log line is not.
+func calls(r *lab.Release, writes func()) int {
+	total := func() (sum int) {
+		for line := range strings.Lines(r.Pods()[0].Metrics()) {
+			if strings.HasPrefix(line, "statute_decisions_total{") {
+				count, err := strconv.ParseFloat(strings.Fields(line)[1], 64)
+				lab.Must(r.T, err)
+				sum += int(count)
+			}
+		}
+		return sum
+	}
+	before := total()
+	writes()
+	return total() - before
+}

@@ -1,0 +1,163 @@
+package e2e_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	certutil "k8s.io/client-go/util/cert"
+	"sigs.k8s.io/yaml"
+
+	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/policies"
+)
+
+const certificates = "certificates.cert-manager.io"
+
+// shop is a cluster on which Helm installs certificates.
+type shop struct {
+	*lab.Release
+	t       *testing.T
+	manager *lab.CertManager
+}
+
+// installCRDs installs or upgrades cert-manager's CRDs with Helm, as its own chart does.
+func installCRDs(c *lab.Cluster, description string) {
+	c.T.Helper()
+	c.Write("crds/Chart.yaml", "apiVersion: v2\nname: crds\nversion: 1.0.0")
+	c.Write("crds/templates/all.yaml", `{{ .Files.Get "all.yaml" }}`)
+	all := strings.Join(lab.CertManagerCRDs(c.T), "\n---\n")
+	c.Write("crds/all.yaml", strings.ReplaceAll(all, "Status of the Certificate.", description))
+	c.Run("helm", "upgrade", "--install", "crds", "./crds", "--wait")
+}
+
+func (s shop) helm(namespace, name, host string) *lab.Process {
+	return s.Start("", "helm", "upgrade", "--install", name, lab.Root(s.t, "examples", "shop"),
+		"--namespace", namespace, "--set", "host="+host, "--wait", "--timeout=3m", "--debug")
+}
+
+// issuedFor returns the host in a release's Secret, or nothing.
+func (s shop) issuedFor(namespace, name string) string {
+	secret, err := s.Kube.CoreV1().Secrets(namespace).Get(s.t.Context(), name+"-tls", metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return ""
+	}
+	lab.Must(s.t, err)
+	chain, err := certutil.ParseCertsPEM(secret.Data["tls.crt"])
+	lab.Must(s.t, err)
+	return chain[0].DNSNames[0]
+}
+
+// returnsEarly shows that Helm succeeds while cert-manager is not even running.
+func (s shop) returnsEarly(namespace, name, host string) {
+	s.t.Helper()
+	s.manager.Pause()
+	exits(s.t, s.helm(namespace, name, host).Wait(), 0)
+	if s.issuedFor(namespace, name) == host {
+		s.t.Fatalf("a certificate for %s exists", host)
+	}
+	s.manager.Resume()
+	exits(s.t, s.Try("statute", "wait", "certificate/"+name, "-n", namespace), 0, "ready")
+}
+
+// startWaiting returns once Helm waits for a cert-manager that is paused.
+func (s shop) startWaiting(namespace, name, host string) *lab.Process {
+	s.t.Helper()
+	s.manager.Pause()
+	helm := s.helm(namespace, name, host)
+	lab.Eventually(s.t, "Helm waits for the Certificate", func() error {
+		if helm.Ended() {
+			s.t.Fatalf("Helm did not wait:\n%s", helm.Stderr())
+		}
+		return lab.Expect(helmWaits.MatchString(helm.Stderr()), "%s", helm.Stderr())
+	})
+	return helm
+}
+
+var helmWaits = regexp.MustCompile(`waiting for resource.*kind=Certificate.*actualStatus=InProgress`)
+
+func (s shop) waits(namespace, name, host string) {
+	s.t.Helper()
+	helm := s.startWaiting(namespace, name, host)
+	s.manager.Resume()
+	exits(s.t, helm.Wait(), 0)
+	if got := s.issuedFor(namespace, name); got != host {
+		s.t.Fatalf("Helm returned while the certificate was for %q, not %s", got, host)
+	}
+}
+
+func (s shop) grade() lab.Result {
+	s.t.Helper()
+	certificate := lab.Certificate("default", "graded")
+	lab.Must(s.t, unstructured.SetNestedField(certificate.Object, "web", "spec", "issuerRef", "name"))
+	manifest, err := yaml.Marshal(certificate.Object)
+	lab.Must(s.t, err)
+	return conform(s.Cluster, string(manifest), "spec: {dnsNames: [b.example.com]}")
+}
+
+func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
+	t.Parallel()
+	c := lab.Start(t)
+	installCRDs(c, "The first version.")
+	s := shop{t: t, manager: c.RunCertManager()}
+	s.Release = c.NewRelease().Install("replicaCount: 1\nrbac: {repairGroups: [cert-manager.io]}")
+	schema := func() string { return c.Run("kubectl", "get", "crd", certificates, "-o", "jsonpath={.spec.versions}") }
+	shipped := schema()
+
+	t.Log("as shipped, Helm returns before the certificate exists, and conform says why")
+	s.returnsEarly("default", "web", "one.example.com")
+	s.returnsEarly("default", "web", "two.example.com")
+	exits(t, s.grade(), 1, "conform/false-ready", "statute retrofit "+certificates)
+	exits(t, c.Try("statute", "readiness"), 1, "statute retrofit "+certificates)
+
+	t.Log("with the retrofit it returns only after, on an install and on an upgrade")
+	exits(t, c.Try("statute", "retrofit", certificates), 0, "retrofitted")
+	s.waits("default", "new", "one.example.com")
+	s.waits("default", "web", "three.example.com")
+	c.Run("kubectl", "delete", "secret", "graded-tls")
+	exits(t, s.grade(), 0, "The controller conforms.")
+
+	t.Log("Statute's own namespace is excluded from the checks, and not from the stamp")
+	s.waits(lab.Namespace, "own", "one.example.com")
+	c.Renew(lab.Namespace, "statute")
+
+	t.Log("Helm upgrades the CRD, and the retrofit stays")
+	installCRDs(c, "The second version.")
+	contains(t, schema(), "The second version.")
+	s.waits("default", "web", "four.example.com")
+
+	t.Log("an outage during issuance holds Helm back, until a new server repairs the stamp")
+	helm := s.startWaiting("default", "web", "five.example.com")
+	s.KillPods()
+	s.manager.Resume()
+	lab.Eventually(t, "scan sees the missed stamp on an issued certificate", func() error {
+		found := c.Try("statute", "scan", certificates).Stdout
+		issued := c.Try("kubectl", "wait", "certificate/web", "--for=jsonpath={.status.revision}=5", "--timeout=0").Status == 0
+		return lab.Expect(issued && strings.Contains(found, "retrofit/unstamped"), "%s", found)
+	})
+	if helm.Ended() {
+		t.Fatalf("Helm returned without a stamp:\n%s", helm.Stderr())
+	}
+	pod := s.AddPod()
+	exits(t, helm.Wait(), 0)
+	lab.Eventually(t, "the server says so", func() error {
+		return lab.Expect(strings.Contains(pod.Stderr(), "repaired missed stamps"), "it has not")
+	})
+	if denied := s.Decisions(policies.Denied); denied != nil {
+		t.Errorf("denied: %+v", denied)
+	}
+
+	t.Log("undo needs no server, and leaves the CRD as Helm has it")
+	s.Uninstall()
+	exits(t, c.Try("statute", "retrofit", "--undo", "--all"), 0, certificates+": undone")
+	if diff := cmp.Diff(strings.ReplaceAll(shipped, "The first version.", "The second version."), schema()); diff != "" {
+		t.Errorf("the schema differs: %s", diff)
+	}
+	installCRDs(c, "The third version.")
+	c.AwaitPlaceholder(lab.Certificate("default", "probe"), false)
+	s.returnsEarly("default", "web", "six.example.com")
+}
