@@ -37,7 +37,7 @@ func TestFindingsAreKeptAsOpenReports(t *testing.T) {
 			var got []string
 			for _, report := range stored.Items {
 				for _, result := range report.Results {
-					if result.Result != "skip" && result.Severity != "info" {
+					if result.Result != "pass" && result.Severity != "info" {
 						got = append(got, fmt.Sprint(report.Namespace, "/", result.Subjects[0].Name, " ", result.Rule, " ", result.Result))
 					}
 				}

@@ -111,8 +111,8 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	t.Log("as shipped, Helm returns before the certificate exists, and conform says why")
 	s.returnsEarly("default", "web", "one.example.com")
 	s.returnsEarly("default", "web", "two.example.com")
-	exits(t, s.grade(), 1, "conform/false-ready", "statute retrofit "+certificates)
-	exits(t, c.Try("statute", "readiness"), 1, "statute retrofit "+certificates)
+	exits(t, s.grade(), 1, "conform/false-ready", "statute readiness")
+	exits(t, c.Try("statute", "readiness"), 1, "statute retrofit", certificates)
 
 	t.Log("with the retrofit it returns only after, on an install and on an upgrade")
 	exits(t, c.Try("statute", "retrofit", certificates), 0, "retrofitted")

@@ -115,8 +115,11 @@ func TestScanAndMonitoring(t *testing.T) {
 	t.Log("each metric that the alerts and the dashboard name is exported")
 	c.Apply(lab.CRD("example.com", "Gadget", lab.ConditionsOnly))
 	c.Run("statute", "retrofit", "gadgets.example.com")
-	lab.Eventually(t, "the leader has looked at its objects", func() error {
-		return leader(t, r).HasMetric(`statute_retrofit_unstamped_objects{resource="gadgets.example.com"} 0`)
+	c.Run("statute", "retrofit", "secretives.hidden.org")
+	lab.Eventually(t, "the leader has looked at the objects that it may", func() error {
+		pod := leader(t, r)
+		return errors.Join(pod.HasMetric(`statute_retrofit_unstamped_objects{resource="gadgets.example.com"} 0`),
+			pod.HasMetric(`statute_retrofit_repair_forbidden{resource="secretives.hidden.org"} 1`))
 	})
 	exported := scanner.Metrics()
 	for _, p := range r.Pods() {
