@@ -90,9 +90,9 @@ func (s shop) waits(namespace, name, host string) {
 	}
 }
 
-func (s shop) grade() lab.Result {
+func (s shop) grade(name string) lab.Result {
 	s.t.Helper()
-	certificate := lab.Certificate("default", "graded")
+	certificate := lab.Certificate("default", name)
 	lab.Must(s.t, unstructured.SetNestedField(certificate.Object, "web", "spec", "issuerRef", "name"))
 	manifest, err := yaml.Marshal(certificate.Object)
 	lab.Must(s.t, err)
@@ -111,15 +111,14 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	t.Log("as shipped, Helm returns before the certificate exists, and conform says why")
 	s.returnsEarly("default", "web", "one.example.com")
 	s.returnsEarly("default", "web", "two.example.com")
-	exits(t, s.grade(), 1, "conform/false-ready", "statute readiness")
+	exits(t, s.grade("before"), 1, "conform/false-ready", "statute readiness")
 	exits(t, c.Try("statute", "readiness"), 1, "statute retrofit", certificates)
 
 	t.Log("with the retrofit it returns only after, on an install and on an upgrade")
 	exits(t, c.Try("statute", "retrofit", certificates), 0, "retrofitted")
 	s.waits("default", "new", "one.example.com")
 	s.waits("default", "web", "three.example.com")
-	c.Run("kubectl", "delete", "secret", "graded-tls")
-	exits(t, s.grade(), 0, "The controller conforms.")
+	exits(t, s.grade("after"), 0, "The controller conforms.")
 
 	t.Log("Statute's own namespace is excluded from the checks, and not from the stamp")
 	s.waits(lab.Namespace, "own", "one.example.com")
@@ -136,7 +135,8 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	s.manager.Resume()
 	lab.Eventually(t, "scan sees the missed stamp on an issued certificate", func() error {
 		found := c.Try("statute", "scan", certificates).Stdout
-		issued := c.Try("kubectl", "wait", "certificate/web", "--for=jsonpath={.status.revision}=5", "--timeout=0").Status == 0
+		issued := c.Run("kubectl", "get", "certificate/web", "-o", "jsonpath={.status.conditions[*]['type','status']}") == "Ready True" &&
+			s.issuedFor("default", "web") == "five.example.com"
 		return lab.Expect(issued && strings.Contains(found, "retrofit/unstamped"), "%s", found)
 	})
 	if helm.Ended() {

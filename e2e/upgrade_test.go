@@ -81,7 +81,7 @@ func TestUpgradeDeniesNothingNew(t *testing.T) {
 			changes = append(changes, change)
 			fmt.Fprintf(&reviews, "%s\n", writes.Review(change))
 		}
-		arguments := []string{"replay", "--config", s.Write("config.json", string(scenario.Config)),
+		arguments := []string{"replay", "-o", "json", "--config", s.Write("config.json", string(scenario.Config)),
 			"--crds", s.Write("crds.json", string(scenario.CRDs)), s.Write("reviews.jsonl", reviews.String())}
 		replay := func(program string) []lab.Decision {
 			result := s.Try(program, arguments...)

@@ -2,6 +2,7 @@
 # Links the named programs into .tools/bin. Each comes from KUBEBUILDER_ASSETS if
 # it is there, else from conda-forge if micromamba is on PATH, else from
 # setup-envtest, Go modules or its makers' release.
+# The name "oldest" links .tools/oldest to the programs of the oldest supported Kubernetes.
 set -eu
 
 kubernetes=1.34.3
@@ -81,6 +82,15 @@ locate() {
 		esac
 	fi
 }
+
+if [ "$*" = oldest ]; then
+	kubernetes=1.30.3
+	envtest_kubernetes=1.30.3
+	assets=
+	folder=$(locate kube-apiserver)
+	ln -sfn "$folder" "$tools/oldest"
+	exit
+fi
 
 for name; do
 	folder=$(locate "$name")
