@@ -129,24 +129,26 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	contains(t, schema(), "The second version.")
 	s.waits("default", "web", "four.example.com")
 
-	t.Log("an outage during issuance holds Helm back, until a new server repairs the stamp")
+	t.Log("an outage during issuance holds nothing up, and a new server repairs the stamp")
 	helm := s.startWaiting("default", "web", "five.example.com")
 	s.KillPods()
 	s.manager.Resume()
-	lab.Eventually(t, "scan sees the missed stamp on an issued certificate", func() error {
-		found := c.Try("statute", "scan", certificates).Stdout
-		issued := c.Run("kubectl", "get", "certificate/web", "-o", "jsonpath={.status.conditions[*]['type','status']}") == "Ready True" &&
-			s.issuedFor("default", "web") == "five.example.com"
-		return lab.Expect(issued && strings.Contains(found, "retrofit/unstamped"), "%s", found)
-	})
-	if helm.Ended() {
-		t.Fatalf("Helm returned without a stamp:\n%s", helm.Stderr())
-	}
-	pod := s.AddPod()
+	// cert-manager's typed update drops the top level, so Helm reads what it did without the retrofit.
 	exits(t, helm.Wait(), 0)
-	lab.Eventually(t, "the server says so", func() error {
-		return lab.Expect(strings.Contains(pod.Stderr(), "repaired missed stamps"), "it has not")
+	exits(t, c.Try("statute", "wait", "certificate/web"), 0, "ready")
+	field := func(path string) string { return c.Run("kubectl", "get", "certificate/web", "-o", "jsonpath={"+path+"}") }
+	lab.Eventually(t, "cert-manager has no more to write", func() error {
+		types := field(".status.conditions[*].type")
+		return lab.Expect(types == "Ready", "its conditions are %s", types)
 	})
+	exits(t, c.Try("statute", "scan", certificates), 1, "default/web: retrofit/unstamped")
+	pod := s.AddPod()
+	lab.Eventually(t, "the stamp is repaired", func() error {
+		stamp, generation := field(".status.observedGeneration"), field(".metadata.generation")
+		logged := strings.Contains(pod.Stderr(), "repaired missed stamps")
+		return lab.Expect(logged && stamp == generation, "it is %q at generation %s", stamp, generation)
+	})
+	s.waits("default", "web", "six.example.com")
 	if denied := s.Decisions(policies.Denied); denied != nil {
 		t.Errorf("denied: %+v", denied)
 	}
@@ -159,5 +161,5 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	}
 	installCRDs(c, "The third version.")
 	c.AwaitPlaceholder(lab.Certificate("default", "probe"), false)
-	s.returnsEarly("default", "web", "six.example.com")
+	s.returnsEarly("default", "web", "seven.example.com")
 }

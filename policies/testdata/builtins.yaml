@@ -252,7 +252,19 @@ matchConditions:
     : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
     || type(object.status.conditions) == list && size(object.status.conditions) <=
     1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
-    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
+    && !(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
+    && has(object.status.conditions) && type(object.status.conditions) == list &&
+    size(object.status.conditions) <= 64 && object.status.conditions != [] && object.status.conditions.all(condition,
+    type(condition) == map && !has(condition.observedGeneration)) && [(has(oldObject.status)
+    && type(oldObject.status) == map) ? oldObject.status : {}].exists(storedStatus,
+    [(has(storedStatus.conditions) && type(storedStatus.conditions) == list) ? storedStatus.conditions
+    : []].exists(stored, size(stored) <= 64 && object.status.conditions.exists(condition,
+    ((has(condition.status) && condition.status == "True") ? (((has(condition.type)
+    && type(condition.type) == string) ? condition.type : "") in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
+    : (((has(condition.type) && type(condition.type) == string) ? condition.type :
+    "") in ["Ready","Available","Synced","Accepted","Programmed"])) && !(condition
+    in stored)))))'
   name: not-plainly-conforming
 validations:
 - expression: '!(variables.fewConditions && variables.observedGenerationMissingDenies
@@ -413,12 +425,27 @@ validations:
     with an optimistic lock (policy p)'
   reason: Forbidden
 variables:
-- expression: '(has(object.status) && type(object.status) == map) ? object.status
-    : {}'
-  name: status
 - expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
     : {}'
   name: storedStatus
+- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
+  name: alarmTypes
+- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
+  name: readyTypes
+- expression: |-
+    has(object.status) && type(object.status) == map && !has(object.status.observedGeneration) &&
+    has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64 &&
+    object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map &&
+    !has(condition.observedGeneration)) && [(has(variables.storedStatus.conditions) &&
+    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []].exists(stored, size(stored) <= 64 &&
+    object.status.conditions.exists(condition, ((has(condition.status) && condition.status == "True") ? (((has(condition.type) &&
+    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes) : (((has(condition.type) &&
+    type(condition.type) == string) ? condition.type : "") in variables.readyTypes)) &&
+    !(condition in stored)))
+  name: reportsFailureUndated
+- expression: '(has(object.status) && type(object.status) == map) ? object.status
+    : {}'
+  name: status
 - expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
   name: conditionPaths
 - expression: |-
@@ -452,16 +479,14 @@ variables:
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
     variables.status[key] == {}))) && variables.changesStatus
   name: observedGenerationMissingFaults
-- expression: variables.fewConditions && variables.observedGenerationMissingFaults
+- expression: |-
+    variables.reportsFailureUndated || !variables.reportsFailureUndated && variables.fewConditions &&
+    variables.observedGenerationMissingFaults
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
     : "") != ""'
   name: terminating
-- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
-  name: readyTypes
-- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
-  name: alarmTypes
 - expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
   name: unsettledPhases
 - expression: |-
@@ -492,7 +517,7 @@ variables:
   name: readyCarry
 - expression: variables.unsettled || variables.readyCarry
   name: observedGenerationMissingIsMild
-- expression: variables.terminating || variables.observedGenerationMissingIsMild
+- expression: variables.terminating || variables.reportsFailureUndated || variables.observedGenerationMissingIsMild
   name: observedGenerationMissingIsAdvisory
 - expression: '!variables.observedGenerationMissingIsAdvisory'
   name: observedGenerationMissingWouldDeny
@@ -523,7 +548,7 @@ variables:
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0)))))))
   name: observedGenerationAheadFaults
-- expression: variables.fewConditions && variables.observedGenerationAheadFaults
+- expression: '!variables.reportsFailureUndated && variables.fewConditions && variables.observedGenerationAheadFaults'
   name: observedGenerationAheadFound
 - expression: '!variables.terminating'
   name: observedGenerationAheadWouldDeny
@@ -544,7 +569,7 @@ variables:
     size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
     value < was && was <= variables.generation)))))))
   name: observedGenerationRegressedFaults
-- expression: variables.fewConditions && variables.observedGenerationRegressedFaults
+- expression: '!variables.reportsFailureUndated && variables.fewConditions && variables.observedGenerationRegressedFaults'
   name: observedGenerationRegressedFound
 - expression: '!variables.observedGenerationRegressedFound ? "" : "warn"'
   name: observedGenerationRegressedAction

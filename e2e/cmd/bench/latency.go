@@ -6,17 +6,22 @@ import (
 	"github.com/statute-dev/statute/e2e/lab"
 )
 
-// latency gives each kind of admission a CRD of its own, all with one schema, on one API server.
-func latency(t lab.T, m method) {
+func latency(t lab.T, m method) { measureSize(startSmall(t), m, 2_000) }
+
+func latencyOfLarge(t lab.T, m method) {
+	m.writes = max(5, m.writes/10)
+	measureSize(startSmall(t), m, 200_000)
+}
+
+// startSmall gives each kind of admission a CRD of its own, all with one schema, on one API server.
+func startSmall(t lab.T) *lab.Release {
 	c := lab.Start(t)
 	c.Apply(slotted("Plain"), slotted("Hooked"), slotted("Answered"), slotted("Patched"), enrolled(slotted("Governed")),
 		lab.CRD("example.com", "Stamped", lab.ConditionsOnly))
 	startPeer(c)
 	r := install(c, "config: "+everyRule)
 	c.Run("statute", "retrofit", "stampeds.example.com")
-	measureSize(r, m, 2_000)
-	m.writes = max(5, m.writes/10)
-	measureSize(r, m, 200_000)
+	return r
 }
 
 func measureSize(r *lab.Release, m method, size int) {

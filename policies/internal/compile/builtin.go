@@ -25,6 +25,7 @@ func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySp
 		for _, one := range c.checksOf(rule.Name) {
 			if rule.Mode == check.Enforce && one.Weight == check.Denies {
 				denies := cel.And(c.grammar(rule.Name).Decidable, fact(one.Name, "Denies"), "!terminating", "!exempt")
+				b.gates = append(b.gates, cel.And(fact(rule.Name, "IsOn"), c.unlessPlain(c.grammar(rule.Name))))
 				b.validate(one, cel.Not(denies), "false")
 			}
 		}
@@ -82,7 +83,6 @@ func (c *Compiler) newBuiltin(row *Row) *builtin {
 }
 
 func (b *builtin) validate(one *check.Check, passes, wouldDeny cel.Expr) {
-	b.gates = append(b.gates, suspects(b.compiler.grammar(one.Rule())))
 	summary := strings.TrimSuffix(one.Summary, ".")
 	static := strings.ToLower(summary[:1]) + summary[1:] + "; " + one.Remedy
 	validation := registrationv1.Validation{

@@ -70,8 +70,10 @@ func New(checks []check.Check, edits []check.Edit, grammars []check.Grammar) *Co
 	for _, one := range checks {
 		if one.FindsCEL != "" || one.SendsCEL != "" {
 			c.checks = append(c.checks, one)
-			facts = append(facts, one.Facts, outcomeFacts(one, c.grammar(one.Rule())))
 		}
+	}
+	for _, one := range c.checks {
+		facts = append(facts, one.Facts, outcomeFacts(one, c.grammar(one.Rule()), c.usual(one.Rule())))
 	}
 	c.library = cel.NewLibrary(facts...)
 	return c

@@ -36,26 +36,26 @@ func forAnyRow(e cel.Expr) func(func(cel.Expr) string) string {
 // Deny matches only denied writes, and all of them that CEL can decide.
 func (c *Compiler) Deny(only cel.Expr) Filter {
 	enforces := func(r Rule) bool { return r.Mode == check.Enforce && c.canDeny(r.Name) }
-	e := cel.And(c.denied(unlessQuiet), only)
+	e := cel.And(c.denied(c.unlessPlain), only)
 	return Filter{needs: enforces, wants: enforces, single: e, several: forAnyRow(e)}
 }
 
 // Observe matches the other writes with a finding, or all others.
 func (c *Compiler) Observe(only cel.Expr, all bool) Filter {
 	checks := func(r Rule) bool { return r.Name == Watch || c.checksOf(r.Name) != nil }
-	ways := []cel.Expr{c.found(c.canDeny), c.found(func(rule string) bool { return !c.canDeny(rule) })}
-	allowed := cel.Not(c.denied(always))
-	if all {
-		ways, allowed = []cel.Expr{"covered"}, cel.Not(c.denied(unlessQuiet))
+	matches := func(last func(guard) cel.Expr) cel.Expr {
+		if all {
+			return last(c.unlessPlain)
+		}
+		cannotDeny := func(rule string) bool { return !c.canDeny(rule) }
+		return cel.Or(cel.Apart(c.found(c.canDeny, last)), cel.Apart(c.found(cannotDeny, last)))
 	}
-	var single []cel.Expr
-	for _, found := range ways {
-		single = append(single, cel.Apart(cel.And(found, only, allowed)))
-	}
+	single := matches(func(when guard) cel.Expr { return cel.And("covered", only, cel.Not(c.denied(when))) })
 	several := func(anyRow func(cel.Expr) string) string {
-		return anyRow(cel.And(cel.Or(ways...), only)) + " && !" + anyRow(c.denied(unlessQuiet))
+		found := matches(func(guard) cel.Expr { return cel.And("covered", only) })
+		return anyRow(found) + " && !" + anyRow(c.denied(c.unlessPlain))
 	}
-	return Filter{needs: checks, wants: checks, single: cel.Or(single...), several: several}
+	return Filter{needs: checks, wants: checks, single: single, several: several}
 }
 
 // Edit matches at least the writes that a rule edits. The rule that is named stands apart: it has a

@@ -124,6 +124,9 @@ func (w Write) Lowest(test func(Condition) bool) (lowest Condition, found bool) 
 const conditionFacts cel.Facts = `
 anyIn(found, item, test) = found.exists(items, items.exists(item, type(item) == map && test))
 anyCondition(test) = places.exists(place, anyIn(place.now, condition, test))
+// allMain is for the short tests, which read status.conditions alone.
+allMain(test) = has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64
+    && object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map && test)
 anyStoredOfType(test) = anyIn(place.was, stored, same(asText(stored.type), asText(condition.type)) && test)
 isReady(item) = asText(item.type) in readyTypes
 isTrue(item) = holds(item.status, 'True')

@@ -62,6 +62,7 @@ func (r Reader) Options() cel.Options {
 	options["conditionPaths"] = cel.List(all)
 	options["morePaths"] = cel.List(beside)
 	options["hasMorePaths"] = cel.Bool(len(beside) > 0)
+	options["hasOnlyMainSlots"] = cel.Bool(len(all) == 1 && beside == nil && r.Lists[0].Slot.Exists())
 	options["hasTooManyPaths"] = cel.Bool(len(all) > maxPlaces)
 	options["hasNestedPaths"] = some(func(p place) bool { return len(p.Outer) > 0 })
 	options["hasLongPaths"] = some(func(p place) bool { return len(p.Outer) > 1 || len(p.Inner) > 1 })

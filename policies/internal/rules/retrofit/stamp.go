@@ -1,6 +1,7 @@
 package retrofit
 
 import (
+	"github.com/statute-dev/statute/policies/internal/cel"
 	"github.com/statute-dev/statute/policies/internal/check"
 	"github.com/statute-dev/statute/policies/internal/fieldpath"
 	"github.com/statute-dev/statute/policies/internal/jsonmap"
@@ -18,14 +19,19 @@ func Stamp() check.Edit {
 			}
 			return []check.Assignment{{At: fieldpath.At("status", status.Field), Value: top}}
 		}),
-		SendsCEL: `has(object.status) && type(object.status) == map && !topIsTheWriters && (!fewConditions || (
-			addedSlot && anyCondition(isStalled(condition))
-				? (anyCondition(isDatedStalled(condition)) ? !topIsLowest(isDatedStalled(condition)) : hasTop)
-			: unsettled ? !hasTop && hasPlaceholder
-			: addedSlot && readyAreDated ? !topIsLowest(isOwnReady(condition))
-			: isInitial ? !hasTop && hasPlaceholder
-			: hasTop))`,
+		// The short tests come first: a typed controller drops the stamp, and one that patches keeps it.
+		SendsCEL: cel.And("has(object.status) && type(object.status) == map", cel.Or(
+			"!has(object.status.observedGeneration) && allAreDatedNow && addedSlot && hasPlaceholder",
+			"!(holds(object.status.observedGeneration, generation) && allAreDatedNow) && !topIsTheWriters && (!fewConditions || topDiffers)",
+		)),
 		Facts: `
+allAreDatedNow = hasOnlyMainSlots && allMain(holds(condition.observedGeneration, generation))
+topDiffers = addedSlot && anyCondition(isStalled(condition))
+    ? (anyCondition(isDatedStalled(condition)) ? !topIsLowest(isDatedStalled(condition)) : hasTop)
+    : unsettled ? !hasTop && hasPlaceholder
+    : addedSlot && readyAreDated ? !topIsLowest(isOwnReady(condition))
+    : isInitial ? !hasTop && hasPlaceholder
+    : hasTop
 topIsTheWriters = hasTop && (topSupplied || !addedSlot && status.observedGeneration != 0 || yieldsToGeneration && top == generation)
 isStalled(item) = isOwn(place) && holds(item.type, 'Stalled') && isTrue(item)
 isDatedStalled(item) = isStalled(item) && inRange(generationIn(item))
