@@ -55,7 +55,12 @@ func TestTheManualsExamplesAreTrue(t *testing.T) {
 	c := lab.Start(t)
 	c.LinkExamples()
 	certManager := c.StartCertManager()
-	c.NewRelease().Install(lab.Read(t, lab.Root(t, "examples", "values.yaml")))
+	r := c.NewRelease().Install(lab.Read(t, lab.Root(t, "examples", "values.yaml")))
+	run := func(command string) lab.Result {
+		// There is no kubelet for `kubectl logs` to ask.
+		c.Write("decisions.log", r.Log())
+		return c.Shell(command).Wait()
+	}
 	var commands strings.Builder
 	for _, page := range manualPages(t) {
 		for _, step := range manualStep.FindAllStringSubmatch(lab.Read(t, page), -1) {
@@ -63,7 +68,7 @@ func TestTheManualsExamplesAreTrue(t *testing.T) {
 			switch {
 			case directive == "until":
 				lab.Eventually(t, argument+" succeeds", func() error {
-					result := c.Shell(argument).Wait()
+					result := run(argument)
 					return lab.Expect(result.Status == 0, "%s", result.Stdout)
 				})
 			case argument == "stopped":
@@ -73,7 +78,7 @@ func TestTheManualsExamplesAreTrue(t *testing.T) {
 			}
 			for _, e := range examplesIn(block) {
 				commands.WriteString(e.command)
-				if got := c.Shell(e.command).Wait().Stdout; !e.matches(got) {
+				if got := run(e.command).Stdout; !e.matches(got) {
 					t.Errorf("%s shows\n$ %s%s\nand the command printed\n%s", filepath.Base(page), e.command, e.output, got)
 				}
 			}

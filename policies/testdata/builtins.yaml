@@ -13,18 +13,18 @@ matchConditions:
     !(key in storedLabels) || key in labels && labels[key] in [storedLabels[key]])))))'
   name: not-plainly-conforming
 validations:
-- expression: '!(variables.specTriggerSetFaults && !variables.terminating)'
+- expression: '!(variables.specTriggerSetFound && !variables.terminating)'
   messageExpression: '"spec-trigger/set: " + (variables.triggersSet.join(", ") + "
     is a one-time request, not desired state; " + ("run: " + variables.annotateCommand
     + " " + "reconcile.fluxcd.io/requestedAt" + "=\"$(date +%s)\"") + ", or see specTrigger.allow")
     + " (policy p)"'
   reason: Forbidden
-- expression: '!(variables.childIdentityChangedFaults && !variables.terminating)'
+- expression: '!(variables.childIdentityChangedFound && !variables.terminating)'
   messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
     ") + " is how the controller finds this object, and would change; " + variables.identityRemedy)
     + " (policy p)"'
   reason: Forbidden
-- expression: '!(variables.childIdentityRemovedFaults && !variables.terminating)'
+- expression: '!(variables.childIdentityRemovedFound && !variables.terminating)'
   messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
     ") + " is how the controller finds this object, and would be removed; " + variables.identityRemedy)
     + " (policy p)"'
@@ -44,7 +44,7 @@ variables:
     variables.spec[name] in [variables.storedSpec[name]])).map(name, "spec." + name)
   name: triggersSet
 - expression: variables.triggersSet != []
-  name: specTriggerSetFaults
+  name: specTriggerSetFound
 - expression: 'has(request.namespace) ? request.namespace : ""'
   name: objectNamespace
 - expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
@@ -79,7 +79,7 @@ variables:
     !(variables.labels[key] in [variables.storedLabels[key]]))
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
-  name: childIdentityChangedFaults
+  name: childIdentityChangedFound
 - expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
     + ""'
   name: identityRemedy
@@ -87,7 +87,7 @@ variables:
     !(key in variables.labels))
   name: removedKeys
 - expression: variables.guarded && variables.removedKeys != []
-  name: childIdentityRemovedFaults
+  name: childIdentityRemovedFound
 ---
 # Warn on widgets/
 auditAnnotations:
@@ -163,7 +163,7 @@ variables:
     variables.companionKeys.exists(key, key in variables.annotations && !(key in variables.storedAnnotations &&
     variables.annotations[key] in [variables.storedAnnotations[key]]) && !("reconcile.fluxcd.io/requestedAt" in variables.annotations &&
     variables.annotations[key] in [variables.annotations["reconcile.fluxcd.io/requestedAt"]]))
-  name: reconcileRequestCompanionFaults
+  name: reconcileRequestCompanionFound
 - expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
   name: user
 - expression: 'has(request.namespace) ? request.namespace : ""'
@@ -175,7 +175,7 @@ variables:
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
     : "") != ""'
   name: terminating
-- expression: '!variables.reconcileRequestCompanionFaults ? "" : "warn"'
+- expression: '!variables.reconcileRequestCompanionFound ? "" : "warn"'
   name: reconcileRequestCompanionAction
 - expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
   name: usualTriggers
@@ -191,10 +191,10 @@ variables:
     variables.spec[name] in [variables.storedSpec[name]])).map(name, "spec." + name)
   name: triggersSet
 - expression: variables.triggersSet != []
-  name: specTriggerSetFaults
+  name: specTriggerSetFound
 - expression: '!variables.terminating'
   name: specTriggerSetWouldDeny
-- expression: '!variables.specTriggerSetFaults ? "" : (variables.specTriggerSetWouldDeny
+- expression: '!variables.specTriggerSetFound ? "" : (variables.specTriggerSetWouldDeny
     ? "deny" : "warn")'
   name: specTriggerSetAction
 - expression: '"kubectl annotate --overwrite " + ((variables.objectNamespace == "")
@@ -220,10 +220,10 @@ variables:
     !(variables.labels[key] in [variables.storedLabels[key]]))
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
-  name: childIdentityChangedFaults
+  name: childIdentityChangedFound
 - expression: '!variables.terminating'
   name: childIdentityChangedWouldDeny
-- expression: '!variables.childIdentityChangedFaults ? "" : (variables.childIdentityChangedWouldDeny
+- expression: '!variables.childIdentityChangedFound ? "" : (variables.childIdentityChangedWouldDeny
     ? "deny" : "warn")'
   name: childIdentityChangedAction
 - expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
@@ -233,10 +233,10 @@ variables:
     !(key in variables.labels))
   name: removedKeys
 - expression: variables.guarded && variables.removedKeys != []
-  name: childIdentityRemovedFaults
+  name: childIdentityRemovedFound
 - expression: '!variables.terminating'
   name: childIdentityRemovedWouldDeny
-- expression: '!variables.childIdentityRemovedFaults ? "" : (variables.childIdentityRemovedWouldDeny
+- expression: '!variables.childIdentityRemovedFound ? "" : (variables.childIdentityRemovedWouldDeny
     ? "deny" : "warn")'
   name: childIdentityRemovedAction
 ---
@@ -257,14 +257,12 @@ matchConditions:
     && has(object.status.conditions) && type(object.status.conditions) == list &&
     size(object.status.conditions) <= 64 && object.status.conditions != [] && object.status.conditions.all(condition,
     type(condition) == map && !has(condition.observedGeneration)) && [(has(oldObject.status)
-    && type(oldObject.status) == map) ? oldObject.status : {}].exists(storedStatus,
-    [(has(storedStatus.conditions) && type(storedStatus.conditions) == list) ? storedStatus.conditions
-    : []].exists(stored, size(stored) <= 64 && object.status.conditions.exists(condition,
-    ((has(condition.status) && condition.status == "True") ? (((has(condition.type)
-    && type(condition.type) == string) ? condition.type : "") in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
-    : (((has(condition.type) && type(condition.type) == string) ? condition.type :
-    "") in ["Ready","Available","Synced","Accepted","Programmed"])) && !(condition
-    in stored)))))'
+    && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) && type(oldObject.status.conditions)
+    == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored)
+    <= 64 && object.status.conditions.exists(condition, ((has(condition.status) &&
+    condition.status == "True") ? (has(condition.type) && condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
+    : (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))
+    && !(condition in stored))))'
   name: not-plainly-conforming
 validations:
 - expression: '!(variables.fewConditions && variables.observedGenerationMissingDenies
@@ -272,7 +270,7 @@ validations:
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: '!(variables.fewConditions && variables.observedGenerationAheadFaults
+- expression: '!(variables.fewConditions && variables.observedGenerationAheadFound
     && !variables.terminating)'
   message: 'observed-generation/ahead: status claims a generation that does not exist
     yet; set it to the generation that the controller read (policy p)'
@@ -303,14 +301,12 @@ variables:
   name: unsettledPhases
 - expression: |-
     !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes)))) &&
-    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+    has(condition.type) && condition.type in variables.readyTypes)))) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
   name: lacksReady
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    (((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
-    !(has(condition.status) && condition.status == "True") || ((has(condition.type) &&
-    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes &&
+    (has(condition.type) && condition.type in variables.readyTypes && !(has(condition.status) &&
+    condition.status == "True") || has(condition.type) && condition.type in variables.alarmTypes &&
     has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
     type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
     size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
@@ -320,10 +316,8 @@ variables:
   name: unsettled
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes))) &&
-    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
-    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    has(condition.type) && condition.type in variables.readyTypes))) && !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in variables.readyTypes && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
@@ -339,7 +333,7 @@ variables:
 - expression: variables.status != variables.storedStatus
   name: changesStatus
 - expression: |-
-    (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
@@ -350,8 +344,8 @@ variables:
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
     variables.status[key] == {}))) && variables.changesStatus
-  name: observedGenerationMissingFaults
-- expression: '!variables.observedGenerationMissingIsMild && variables.observedGenerationMissingFaults'
+  name: observedGenerationMissingFound
+- expression: '!variables.observedGenerationMissingIsMild && variables.observedGenerationMissingFound'
   name: observedGenerationMissingDenies
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -369,7 +363,7 @@ variables:
 - expression: variables.top > variables.generation && variables.topSupplied
   name: topIsAhead
 - expression: |-
-    variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
@@ -379,25 +373,29 @@ variables:
     type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
     size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0)))))))
-  name: observedGenerationAheadFaults
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0))))))))
+  name: observedGenerationAheadFound
 ---
 # Warn on widgets/status
 auditAnnotations:
 - key: finding.observed-generation.missing
-  valueExpression: '(variables.observedGenerationMissingAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
+  valueExpression: 'variables.reportsFailureUndated ? ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
+    does not say which generation it describes.\",\"action\":\"" + "warn" + "\",\"advisory\":true"
+    + "" + "" + "}") : ((variables.observedGenerationMissingAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
     does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction
     + (variables.observedGenerationMissingIsAdvisory ? "\",\"advisory\":true" : "\",\"advisory\":false")
-    + "" + "" + "}")'
+    + "" + "" + "}"))'
 - key: finding.observed-generation.ahead
-  valueExpression: '(variables.observedGenerationAheadAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
+  valueExpression: 'variables.reportsFailureUndated ? "" : ((variables.observedGenerationAheadAction
+    == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
     claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction
     + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "" + "" + "}")'
+    "" + "" + "}"))'
 - key: finding.observed-generation.regressed
-  valueExpression: '(variables.observedGenerationRegressedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
+  valueExpression: 'variables.reportsFailureUndated ? "" : ((variables.observedGenerationRegressedAction
+    == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
     reported generation falls.\",\"action\":\"" + variables.observedGenerationRegressedAction
-    + "\",\"advisory\":true" + "" + "" + "}")'
+    + "\",\"advisory\":true" + "" + "" + "}"))'
 failurePolicy: Ignore
 matchConditions:
 - expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
@@ -412,22 +410,22 @@ matchConditions:
     ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
   name: not-plainly-conforming
 validations:
-- expression: variables.observedGenerationMissingAction != "warn"
+- expression: 'variables.reportsFailureUndated ? false : (variables.observedGenerationMissingAction
+    != "warn")'
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: variables.observedGenerationAheadAction != "warn"
+- expression: 'variables.reportsFailureUndated ? true : (variables.observedGenerationAheadAction
+    != "warn")'
   message: 'observed-generation/ahead: status claims a generation that does not exist
     yet; set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: variables.observedGenerationRegressedAction != "warn"
+- expression: 'variables.reportsFailureUndated ? true : (variables.observedGenerationRegressedAction
+    != "warn")'
   message: 'observed-generation/regressed: the reported generation falls; write status
     with an optimistic lock (policy p)'
   reason: Forbidden
 variables:
-- expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
-    : {}'
-  name: storedStatus
 - expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
   name: alarmTypes
 - expression: '["Ready","Available","Synced","Accepted","Programmed"]'
@@ -436,16 +434,18 @@ variables:
     has(object.status) && type(object.status) == map && !has(object.status.observedGeneration) &&
     has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64 &&
     object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map &&
-    !has(condition.observedGeneration)) && [(has(variables.storedStatus.conditions) &&
-    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []].exists(stored, size(stored) <= 64 &&
-    object.status.conditions.exists(condition, ((has(condition.status) && condition.status == "True") ? (((has(condition.type) &&
-    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes) : (((has(condition.type) &&
-    type(condition.type) == string) ? condition.type : "") in variables.readyTypes)) &&
+    !has(condition.observedGeneration)) && [(has(oldObject.status) && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) &&
+    type(oldObject.status.conditions) == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored) <= 64 &&
+    object.status.conditions.exists(condition, ((has(condition.status) && condition.status == "True") ? (has(condition.type) &&
+    condition.type in variables.alarmTypes) : (has(condition.type) && condition.type in variables.readyTypes)) &&
     !(condition in stored)))
   name: reportsFailureUndated
 - expression: '(has(object.status) && type(object.status) == map) ? object.status
     : {}'
   name: status
+- expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
+    : {}'
+  name: storedStatus
 - expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
   name: conditionPaths
 - expression: |-
@@ -467,7 +467,7 @@ variables:
 - expression: variables.status != variables.storedStatus
   name: changesStatus
 - expression: |-
-    (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
@@ -478,10 +478,6 @@ variables:
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
     variables.status[key] == {}))) && variables.changesStatus
-  name: observedGenerationMissingFaults
-- expression: |-
-    variables.reportsFailureUndated || !variables.reportsFailureUndated && variables.fewConditions &&
-    variables.observedGenerationMissingFaults
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -491,14 +487,12 @@ variables:
   name: unsettledPhases
 - expression: |-
     !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes)))) &&
-    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+    has(condition.type) && condition.type in variables.readyTypes)))) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
   name: lacksReady
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    (((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
-    !(has(condition.status) && condition.status == "True") || ((has(condition.type) &&
-    type(condition.type) == string) ? condition.type : "") in variables.alarmTypes &&
+    (has(condition.type) && condition.type in variables.readyTypes && !(has(condition.status) &&
+    condition.status == "True") || has(condition.type) && condition.type in variables.alarmTypes &&
     has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
     type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
     size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
@@ -508,16 +502,14 @@ variables:
   name: unsettled
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes))) &&
-    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    ((has(condition.type) && type(condition.type) == string) ? condition.type : "") in variables.readyTypes &&
-    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    has(condition.type) && condition.type in variables.readyTypes))) && !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in variables.readyTypes && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
 - expression: variables.unsettled || variables.readyCarry
   name: observedGenerationMissingIsMild
-- expression: variables.terminating || variables.reportsFailureUndated || variables.observedGenerationMissingIsMild
+- expression: variables.terminating || variables.observedGenerationMissingIsMild
   name: observedGenerationMissingIsAdvisory
 - expression: '!variables.observedGenerationMissingIsAdvisory'
   name: observedGenerationMissingWouldDeny
@@ -536,7 +528,7 @@ variables:
 - expression: variables.top > variables.generation && variables.topSupplied
   name: topIsAhead
 - expression: |-
-    variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
@@ -546,9 +538,7 @@ variables:
     type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
     size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0)))))))
-  name: observedGenerationAheadFaults
-- expression: '!variables.reportsFailureUndated && variables.fewConditions && variables.observedGenerationAheadFaults'
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0))))))))
   name: observedGenerationAheadFound
 - expression: '!variables.terminating'
   name: observedGenerationAheadWouldDeny
@@ -556,8 +546,8 @@ variables:
     ? "deny" : "warn")'
   name: observedGenerationAheadAction
 - expression: |-
-    variables.top >= 1 && variables.top < variables.storedTop && variables.storedTop <= variables.generation ||
-    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.top >= 1 && variables.top < variables.storedTop &&
+    variables.storedTop <= variables.generation || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value >= 1 &&
@@ -567,9 +557,7 @@ variables:
     type(condition.type) == string) ? condition.type : ""] && [has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
     type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
     size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
-    value < was && was <= variables.generation)))))))
-  name: observedGenerationRegressedFaults
-- expression: '!variables.reportsFailureUndated && variables.fewConditions && variables.observedGenerationRegressedFaults'
+    value < was && was <= variables.generation))))))))
   name: observedGenerationRegressedFound
 - expression: '!variables.observedGenerationRegressedFound ? "" : "warn"'
   name: observedGenerationRegressedAction

@@ -71,6 +71,8 @@ func measureSize(r *lab.Release, m method, size int) {
 	row("edited", "Statute", edit, "do-nothing webhook", hookedEdit)
 	row("warned", "Statute", warn, "do-nothing webhook", hookedWarn)
 	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", statute.sent+behind.sent+settled.sent+label.sent, conformingCalls)
+	fmt.Printf("Statute's own time for a review: mean %.2f ms\n",
+		1000*total(r, "statute_review_duration_seconds_sum")/total(r, "statute_review_duration_seconds_count"))
 	printMemory("after these writes", r.Pods()[0].Process)
 	m.profile(name("warned"), warn)
 	m.profile(name("stamped"), stamp)

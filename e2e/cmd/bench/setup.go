@@ -78,17 +78,20 @@ func awaitRefusal(c *lab.Cluster, kind, name string) {
 
 // calls counts the reviews that some writes cause. The metric is raised before a response is sent, which a log line is not.
 func calls(r *lab.Release, writes func()) int {
-	total := func() (sum int) {
-		for line := range strings.Lines(r.Pods()[0].Metrics()) {
-			if strings.HasPrefix(line, "statute_decisions_total{") {
-				count, err := strconv.ParseFloat(strings.Fields(line)[1], 64)
-				lab.Must(r.T, err)
-				sum += int(count)
-			}
-		}
-		return sum
-	}
-	before := total()
+	const metric = "statute_decisions_total"
+	before := total(r, metric)
 	writes()
-	return total() - before
+	return int(total(r, metric) - before)
+}
+
+// total adds up a metric over its labels.
+func total(r *lab.Release, metric string) (sum float64) {
+	for line := range strings.Lines(r.Pods()[0].Metrics()) {
+		if strings.HasPrefix(line, metric+"{") {
+			value, err := strconv.ParseFloat(strings.Fields(line)[1], 64)
+			lab.Must(r.T, err)
+			sum += value
+		}
+	}
+	return sum
 }

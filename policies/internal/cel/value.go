@@ -25,7 +25,9 @@ type Options map[string]Value
 func (o Options) Key() string {
 	var key strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(o)) {
-		key.WriteString(name + "=" + string(o[name].source) + "\n")
+		for _, part := range []string{name, "=", string(o[name].source), "\n"} {
+			key.WriteString(part)
+		}
 	}
 	return key.String()
 }

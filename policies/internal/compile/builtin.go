@@ -43,13 +43,22 @@ func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicy
 				continue
 			}
 			b.record(one)
-			wouldDeny := cel.And(cel.Not(fact(rule.Name, "Enforces")), fact(one.Name, "WouldDeny"))
+			wouldDeny := cel.And(cel.Not(fact(rule.Name, "Enforces")), cel.Not(c.usual(rule.Name)), fact(one.Name, "WouldDeny"))
 			if rule.Mode != check.Audit {
-				b.validate(one, cel.F("%s != 'warn'", fact(one.Name, "Action")), wouldDeny)
+				b.validate(one, c.atAGlance(one, fact(one.Name, "IsSilent"), "true", cel.F("%s != 'warn'", fact(one.Name, "Action"))), wouldDeny)
 			}
 		}
 	}
 	return b.finish()
+}
+
+// atAGlance has one value for a check's usual write, one for that of another check of its rule, and one for the rest.
+// The API server computes each variable twice, so the usual write reads few.
+func (c *Compiler) atAGlance(one *check.Check, own, others, rest cel.Expr) cel.Expr {
+	if one.UsualCEL != "" {
+		return cel.F("(%s) ? (%s) : (%s)", one.UsualCEL, own, rest)
+	}
+	return cel.F("(%s) ? (%s) : (%s)", c.usual(one.Rule()), others, rest)
 }
 
 // LeftOut lists what a row has that no built-in policy can do.
@@ -115,9 +124,16 @@ func (b *builtin) message(one *check.Check, body, wouldDeny cel.Expr) cel.Expr {
 func (b *builtin) record(one *check.Check) {
 	b.gates = append(b.gates, suspects(b.compiler.grammar(one.Rule())))
 	start := fmt.Sprintf(`{"policy":%s,"check":%s,"message":%s,"action":"`, jsonmap.Key(b.row.Name), jsonmap.Key(one.Name), jsonmap.Key(one.Summary))
-	value := cel.F(`%[1]sAction == '' ? '' : %[2]s + %[1]sAction + (%[1]sIsAdvisory ? '","advisory":true' : '","advisory":false')
-		+ (exempt ? ',"exempt":true' : '') + (%[1]sExceptions == [] ? '' : ',"exception":' + %[1]sExceptions[0].name) + '}'`,
-		identifier(one.Name, ""), cel.Quote(start))
+	finding := func(action, advisory cel.Expr) cel.Expr {
+		return cel.F(`%[2]s + (%[3]s) + (%[4]s ? '","advisory":true' : '","advisory":false')
+			+ (exempt ? ',"exempt":true' : '') + (%[1]s == [] ? '' : ',"exception":' + %[1]s[0].name) + '}'`,
+			fact(one.Name, "Exceptions"), cel.Quote(start), action, advisory)
+	}
+	action := fact(one.Name, "Action")
+	value := b.compiler.atAGlance(one,
+		finding(cel.F("%s ? 'log' : 'warn'", fact(one.Name, "IsSilent")), "true"),
+		"''",
+		cel.F("%s == '' ? '' : %s", action, finding(action, fact(one.Name, "IsAdvisory"))))
 	if source := b.variables.Source(value); source != `""` {
 		key := FindingKey + strings.ReplaceAll(one.Name, "/", ".")
 		b.spec.AuditAnnotations = append(b.spec.AuditAnnotations, registrationv1.AuditAnnotation{Key: key, ValueExpression: source})

@@ -3,6 +3,7 @@ package compile
 
 import (
 	"crypto/sha256"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -70,10 +71,8 @@ func New(checks []check.Check, edits []check.Edit, grammars []check.Grammar) *Co
 	for _, one := range checks {
 		if one.FindsCEL != "" || one.SendsCEL != "" {
 			c.checks = append(c.checks, one)
+			facts = append(facts, one.Facts, outcomeFacts(one, c.grammar(one.Rule())))
 		}
-	}
-	for _, one := range c.checks {
-		facts = append(facts, one.Facts, outcomeFacts(one, c.grammar(one.Rule()), c.usual(one.Rule())))
 	}
 	c.library = cel.NewLibrary(facts...)
 	return c
@@ -81,10 +80,17 @@ func New(checks []check.Check, edits []check.Edit, grammars []check.Grammar) *Co
 
 // Row returns the same pointer for resources that a policy treats alike.
 func (c *Compiler) Row(p Policy, resource string) *Row {
-	row := &Row{Policy: p, resource: resource}
-	key := sha256.Sum256([]byte(p.Name + c.options(row, p.Rules, true).Key()))
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%q", p.Name)
+	for _, rule := range p.Rules {
+		_, _ = fmt.Fprintln(sum, rule.Name, rule.Mode, rule.Capped, rule.Options.Key())
+	}
+	for _, e := range p.Exceptions {
+		_, _ = fmt.Fprintln(sum, e.Resources.Admits(resource))
+	}
+	key := [sha256.Size]byte(sum.Sum(nil))
 	if c.rows[key] == nil {
-		c.rows[key] = row
+		c.rows[key] = &Row{Policy: p, resource: resource}
 	}
 	return c.rows[key]
 }

@@ -43,17 +43,14 @@ func (c *Compiler) Deny(only cel.Expr) Filter {
 // Observe matches the other writes with a finding, or all others.
 func (c *Compiler) Observe(only cel.Expr, all bool) Filter {
 	checks := func(r Rule) bool { return r.Name == Watch || c.checksOf(r.Name) != nil }
-	matches := func(last func(guard) cel.Expr) cel.Expr {
-		if all {
-			return last(c.unlessPlain)
-		}
-		cannotDeny := func(rule string) bool { return !c.canDeny(rule) }
-		return cel.Or(cel.Apart(c.found(c.canDeny, last)), cel.Apart(c.found(cannotDeny, last)))
+	single := cel.And(c.found(c.denied), "covered", only)
+	wanted := cel.And(c.found(func(guard) cel.Expr { return "false" }), "covered", only)
+	if all {
+		wanted = cel.And("covered", only)
+		single = cel.And(wanted, cel.Not(c.denied(c.unlessPlain)))
 	}
-	single := matches(func(when guard) cel.Expr { return cel.And("covered", only, cel.Not(c.denied(when))) })
 	several := func(anyRow func(cel.Expr) string) string {
-		found := matches(func(guard) cel.Expr { return cel.And("covered", only) })
-		return anyRow(found) + " && !" + anyRow(c.denied(c.unlessPlain))
+		return anyRow(wanted) + " && !" + anyRow(c.denied(c.unlessPlain))
 	}
 	return Filter{needs: checks, wants: checks, single: single, several: several}
 }

@@ -10,19 +10,17 @@ import (
 )
 
 // outcomeFacts say in CEL what becomes of one check's findings. They mirror how the core decides them.
-func outcomeFacts(c check.Check, g check.Grammar, anyUsual cel.Expr) cel.Facts {
+func outcomeFacts(c check.Check, g check.Grammar) cel.Facts {
 	const template = `
-CHECKFaults = FINDS
 CHECKIsMild = MILD
 CHECKIsWaived = WAIVED
-CHECKDenies = !CHECKIsMild && CHECKFaults && !CHECKIsWaived && !excepted(NAME)
-CHECKFound = (USUAL) || !(ANYUSUAL) && (DECIDABLE) && CHECKFaults
-CHECKIsAdvisory = RULEIsCapped || terminating || (USUAL) || CHECKIsMild
+shared CHECKFound = (DECIDABLE) && (FINDS)
+CHECKDenies = !CHECKIsMild && CHECKFound && !CHECKIsWaived && !excepted(NAME)
+CHECKIsAdvisory = RULEIsCapped || terminating || CHECKIsMild
 CHECKExceptions = (CHECKIsWaived ? WAIVER : []) + exceptions.filter(exception, applies(exception, NAME))
 CHECKWouldDeny = !CHECKIsAdvisory && CHECKExceptions == []
-CHECKAction = !CHECKFound ? ''
-    : RULEAudits || exempt || CHECKExceptions.exists(exception, exception.mode == 'Audit') ? 'log'
-    : RULEEnforces && CHECKWouldDeny ? 'deny' : 'warn'
+CHECKIsSilent = RULEAudits || exempt || CHECKExceptions.exists(exception, exception.mode == 'Audit')
+CHECKAction = !CHECKFound ? '' : CHECKIsSilent ? 'log' : RULEEnforces && CHECKWouldDeny ? 'deny' : 'warn'
 `
 	mild := cmp.Or(c.AdvisoryCEL, "false")
 	if c.Weight != check.Denies {
@@ -37,8 +35,6 @@ CHECKAction = !CHECKFound ? ''
 		"MILD", string(mild),
 		"WAIVED", string(cmp.Or(c.WaivedCEL, "false")),
 		"WAIVER", string(cel.Data(waiver)),
-		"ANYUSUAL", string(anyUsual),
-		"USUAL", string(cmp.Or(c.UsualCEL, "false")),
 		"DECIDABLE", string(g.Decidable),
 	).Replace(template))
 }
@@ -46,7 +42,7 @@ CHECKAction = !CHECKFound ? ''
 // suspects is true for a write that a rule's short test does not pass.
 func suspects(g check.Grammar) cel.Expr { return cel.And(fact(g.Rule, "IsOn"), cel.Not(g.Quiet)) }
 
-// guard says when a rule's full tests are needed.
+// guard says when a write needs a rule's full tests.
 type guard func(check.Grammar) cel.Expr
 
 // denied is true for a write that the row denies.
@@ -62,6 +58,12 @@ func (c *Compiler) denied(when guard) cel.Expr {
 	return cel.And(cel.Or(byRule...), "!terminating", "covered", "!exempt")
 }
 
+func always(check.Grammar) cel.Expr { return "true" }
+
+func (c *Compiler) unlessPlain(g check.Grammar) cel.Expr {
+	return cel.And(cel.Not(g.Quiet), cel.Not(c.usual(g.Rule)))
+}
+
 // usual is true for a write that one of the rule's checks knows at a glance to be warned.
 func (c *Compiler) usual(rule string) cel.Expr {
 	var tests []cel.Expr
@@ -71,29 +73,21 @@ func (c *Compiler) usual(rule string) cel.Expr {
 	return cel.Or(tests...)
 }
 
-func (c *Compiler) unlessPlain(g check.Grammar) cel.Expr {
-	return cel.And(cel.Not(g.Quiet), cel.Not(c.usual(g.Rule)))
-}
-
-func always(check.Grammar) cel.Expr { return "true" }
-
-// found is true at least for a write in which one of some rules finds something, and which passes a last test.
-func (c *Compiler) found(wanted func(rule string) bool, last func(guard) cel.Expr) cel.Expr {
-	var gates, ways, byRule []cel.Expr
+// found is true at least for a write in which a rule finds something, and which is not spared.
+// The API server compiles a filter in time quadratic in its length, so each check's test is in it once.
+func (c *Compiler) found(spared func(guard) cel.Expr) cel.Expr {
+	var gates, usual, byRule []cel.Expr
 	for _, g := range c.grammars {
-		if !wanted(g.Rule) {
-			continue
-		}
 		sends := []cel.Expr{cel.Not(g.Decidable)}
 		for _, one := range c.checksOf(g.Rule) {
-			sends = append(sends, cmp.Or(one.SendsCEL, one.FindsCEL))
+			sends = append(sends, cmp.Or(one.SendsCEL, fact(one.Name, "Found")))
 		}
 		isAnother := func(other check.Grammar) cel.Expr { return cel.Data(other.Rule != g.Rule) }
 		gates = append(gates, suspects(g))
-		ways = append(ways, cel.Apart(cel.And(fact(g.Rule, "IsOn"), c.usual(g.Rule), last(isAnother))))
+		usual = append(usual, cel.And(fact(g.Rule, "IsOn"), c.usual(g.Rule), cel.Not(spared(isAnother))))
 		byRule = append(byRule, cel.And(suspects(g), cel.Or(sends...)))
 	}
-	ways = append(ways, cel.And(cel.Or(byRule...), last(always)))
-	// The gates come first on their own, so that a conforming write computes no shared fact.
-	return cel.And(cel.Or(gates...), cel.Or(ways...))
+	inFull := cel.And(cel.Or(byRule...), cel.Not(spared(always)))
+	// The gates come first on their own, so that a conforming write computes no fact for the rest.
+	return cel.And(cel.Apart(cel.Or(gates...)), cel.Or(cel.Apart(cel.Or(usual...)), inFull))
 }

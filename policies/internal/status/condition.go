@@ -128,7 +128,8 @@ anyCondition(test) = places.exists(place, anyIn(place.now, condition, test))
 allMain(test) = has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64
     && object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map && test)
 anyStoredOfType(test) = anyIn(place.was, stored, same(asText(stored.type), asText(condition.type)) && test)
-isReady(item) = asText(item.type) in readyTypes
+isOneOf(item, types) = has(item.type) && item.type in types
+isReady(item) = isOneOf(item, readyTypes)
 isTrue(item) = holds(item.status, 'True')
 isOwnReady(item) = isOwn(place) && isReady(item)
 isChanged(item) = !place.was.exists(items, item in items)

@@ -89,6 +89,6 @@ isOwn(of) = !hasOtherLists || 'own' in of.is
 count(found) = found.map(items, size(items)).sum()
 beyondReach(root) = hasDeepPaths && morePaths.exists(path, 'deep' in path.is && [parentsIn(root, path)].exists(parents,
     size(parents) > 64 || foundIn(parents, path).exists(found, !isBlank(found))))
-fewConditions = !hasTooManyPaths && size(status) + size(storedStatus) <= 512 && !beyondReach(status) && !beyondReach(storedStatus)
+shared fewConditions = !hasTooManyPaths && size(status) + size(storedStatus) <= 512 && !beyondReach(status) && !beyondReach(storedStatus)
     && places.map(place, count(place.now)).sum() <= 64 && places.map(place, count(place.was)).sum() <= 64
 `

@@ -47,7 +47,7 @@ func (w Write) Phase() string {
 const settledFacts cel.Facts = `
 unsettled = anyCondition(isUnready(condition) || isAlarm(condition)) || isUnsettledPhase(status.phase) || isUnsettledPhase(status.state) || lacksReady
 isUnready(item) = isReady(item) && !isTrue(item)
-isAlarm(item) = isOwn(place) && asText(item.type) in alarmTypes && isTrue(item)
+isAlarm(item) = isOwn(place) && isOneOf(item, alarmTypes) && isTrue(item)
 lacksReady = !anyCondition(isOwnReady(condition)) && anyCondition(isOwn(place))
 isUnsettledPhase(word) = asText(word) != '' && size(word) <= 1024 && word.lowerAscii() in unsettledPhases
 `

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"runtime/debug"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -117,6 +118,8 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 		return nil
 	}
 
+	// In a large cluster, compiling leaves more garbage than the server otherwise holds.
+	defer debug.FreeOSMemory()
 	r.Builder.Endpoint.CABundle = bundle
 	config, unfiltered := r.Builder.Build(snapshot, snapshot.Routes())
 	state.KeepPlatforms(config)

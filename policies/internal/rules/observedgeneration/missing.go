@@ -35,8 +35,8 @@ func Missing() check.Check {
 		Facts: `
 reportsFailureUndated = has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
     && allMain(!has(condition.observedGeneration)) && hasOnlyMainSlots && !stampsFromGeneration
-    && [asList(storedStatus.conditions)].exists(stored, size(stored) <= 64 && object.status.conditions.exists(condition,
-        (isTrue(condition) ? asText(condition.type) in alarmTypes : isReady(condition)) && !(condition in stored)))
+    && [has(oldObject.status) && type(oldObject.status) == map ? asList(oldObject.status.conditions) : []].exists(stored, size(stored) <= 64 && object.status.conditions.exists(condition,
+        (isTrue(condition) ? isOneOf(condition, alarmTypes) : isReady(condition)) && !(condition in stored)))
 isUndated(counts, ignored) = (needsConditions || !topCarries) && anyCondition(counts && lacks(condition))
     || !topCarries && (needsTop || !(top == -1 || startsAtZero && topIsZero || anyCondition(counts && carries(condition))
         || !ownsTop && !anyCondition(counts && 'slotted' in place.is) || emptyBeside(ignored)))

@@ -1,0 +1,15 @@
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: cart
+spec:
+  dependsOn: [{name: stock}]
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: stock
+spec:
+  # This is a fault for Statute to find.
+  reconcileAt: now
