@@ -136,7 +136,9 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	// cert-manager's typed update drops the top level, so Helm reads what it did without the retrofit.
 	exits(t, helm.Wait(), 0)
 	exits(t, c.Try("statute", "wait", "certificate/web"), 0, "ready")
-	field := func(path string) string { return c.Run("kubectl", "get", "certificate/web", "-o", "jsonpath={"+path+"}") }
+	field := func(path string) string {
+		return c.Run("kubectl", "get", "certificate/web", "-o", "jsonpath={"+path+"}")
+	}
 	lab.Eventually(t, "cert-manager has no more to write", func() error {
 		types := field(".status.conditions[*].type")
 		return lab.Expect(types == "Ready", "its conditions are %s", types)

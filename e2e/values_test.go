@@ -18,22 +18,22 @@ func TestHelmAndTheServerRefuseTheSamePolicies(t *testing.T) {
 		policy string
 		valid  bool
 	}{
-		"a preset alone":                     {"{preset: flux}", true},
-		"enums in any case":                  {"{preset: ACK, mode: enforce}", true},
-		"a rule that is switched on":         {"{preset: flux, rules: {statusChurn: {}}}", true},
-		"a disabled policy":                  {"{enabled: false}", true},
-		"a removed policy":                   {"null", true},
-		"text that YAML could misuse":        {`{match: [{groups: ["*"]}], exempt: {users: ["no", "{{ a }}: 1e3", "x\ny"]}}`, true},
-		"an exception":                       {"{preset: flux, exceptions: {old: {reason: r, mode: Warn, until: 2999-01-01, namespaces: [a]}}}", true},
+		"a preset alone":                   {"{preset: flux}", true},
+		"enums in any case":                {"{preset: ACK, mode: enforce}", true},
+		"a rule that is switched on":       {"{preset: flux, rules: {statusChurn: {}}}", true},
+		"a disabled policy":                {"{enabled: false}", true},
+		"a removed policy":                 {"null", true},
+		"text that YAML could misuse":      {`{match: [{groups: ["*"]}], exempt: {users: ["no", "{{ a }}: 1e3", "x\ny"]}}`, true},
+		"an exception":                     {"{preset: flux, exceptions: {old: {reason: r, mode: Warn, until: 2999-01-01, namespaces: [a]}}}", true},
 		"a preset's exception that is off": {"{preset: flux, exceptions: {helm-by-hand: {enabled: false}}}", true},
-		"an exception that enforces":         {"{preset: flux, exceptions: {old: {reason: r, mode: Enforce, namespaces: [a]}}}", false},
-		"an unknown field":                   {"{preset: flux, mod: Warn}", false},
-		"a bad mode":                         {"{preset: flux, mode: Enforced}", false},
-		"an unknown preset":                  {"{preset: fluxcd}", false},
-		"no match":                           {"{mode: Warn}", false},
-		"an empty match entry":               {"{match: [{}]}", false},
-		"a glob among children":              {`{preset: flux, rules: {childIdentity: {children: [{groups: [""], resources: ["*"]}]}}}`, false},
-		"a trigger outside spec":             {"{preset: flux, rules: {specTrigger: {fields: [status.at]}}}", false},
+		"an exception that enforces":       {"{preset: flux, exceptions: {old: {reason: r, mode: Enforce, namespaces: [a]}}}", false},
+		"an unknown field":                 {"{preset: flux, mod: Warn}", false},
+		"a bad mode":                       {"{preset: flux, mode: Enforced}", false},
+		"an unknown preset":                {"{preset: fluxcd}", false},
+		"no match":                         {"{mode: Warn}", false},
+		"an empty match entry":             {"{match: [{}]}", false},
+		"a glob among children":            {`{preset: flux, rules: {childIdentity: {children: [{groups: [""], resources: ["*"]}]}}}`, false},
+		"a trigger outside spec":           {"{preset: flux, rules: {specTrigger: {fields: [status.at]}}}", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := lab.NewSandbox(t)

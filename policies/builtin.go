@@ -21,9 +21,6 @@ type Builtin struct {
 	Spec registrationv1.ValidatingAdmissionPolicySpec
 }
 
-// BuiltinFindingKey starts the key of each audit annotation in which a Builtin leaves a Finding.
-const BuiltinFindingKey = compile.FindingKey
-
 // Builtins returns, in a fixed order, the policies that make the snapshot's checks with no server, and what they cannot do.
 func (s *Snapshot) Builtins() (all []Builtin, leftOut []string) {
 	type group struct {

@@ -84,10 +84,12 @@ func byBuiltins(t *testing.T, all []policies.Builtin, validators []validating.Va
 		for _, a := range result.AuditAnnotations {
 			lab.Must(t, lab.Expect(a.Error == "", "%.1000s", a.Error))
 			if a.Action == validating.AuditAnnotationActionPublish {
-				var f policies.Finding
-				lab.Must(t, json.Unmarshal([]byte(a.Value), &f))
-				f.Message = ""
-				s.Recorded[f.Policy+" "+f.Check] = f
+				var findings []policies.Finding
+				lab.Must(t, json.Unmarshal([]byte(a.Value), &findings))
+				for _, f := range findings {
+					f.Message = ""
+					s.Recorded[f.Policy+" "+f.Check] = f
+				}
 			}
 		}
 	}

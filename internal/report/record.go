@@ -120,13 +120,11 @@ func (e *event) calls() []*line {
 		value := []byte(e.Annotations[key])
 		var findings []policies.Finding
 		// An annotation that does not parse is not Statute's.
-		switch _, name, _ := strings.Cut(key, ".statute.dev/"); {
-		case name == "edits":
+		switch _, name, _ := strings.Cut(key, ".statute.dev/"); name {
+		case "edits":
 			_ = json.Unmarshal(value, &mutating.Edits)
-		case name == "findings":
+		case "findings":
 			_ = json.Unmarshal(value, &findings)
-		case strings.HasPrefix(name, policies.BuiltinFindingKey):
-			_ = json.Unmarshal(slices.Concat([]byte("["), value, []byte("]")), &findings)
 		}
 		validating.Findings = append(validating.Findings, findings...)
 	}

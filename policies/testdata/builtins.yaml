@@ -21,13 +21,15 @@ validations:
   reason: Forbidden
 - expression: '!(variables.childIdentityChangedFound && !variables.terminating)'
   messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
-    ") + " is how the controller finds this object, and would change; " + variables.identityRemedy)
-    + " (policy p)"'
+    ") + " is how the controller finds this object, and would change; " + "keep it,
+    or make the change as one of the policy''s childIdentity.writers") + " (policy
+    p)"'
   reason: Forbidden
 - expression: '!(variables.childIdentityRemovedFound && !variables.terminating)'
   messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
-    ") + " is how the controller finds this object, and would be removed; " + variables.identityRemedy)
-    + " (policy p)"'
+    ") + " is how the controller finds this object, and would be removed; " + "keep
+    it, or make the change as one of the policy''s childIdentity.writers") + " (policy
+    p)"'
   reason: Forbidden
 variables:
 - expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
@@ -66,8 +68,6 @@ variables:
   name: mayRekey
 - expression: '!variables.mayRekey'
   name: guarded
-- expression: '["statute.dev/child-id"]'
-  name: identityLabels
 - expression: '(has(object.metadata.labels) && type(object.metadata.labels) == map)
     ? object.metadata.labels : {}'
   name: labels
@@ -75,42 +75,23 @@ variables:
     == map) ? oldObject.metadata.labels : {}) : {}'
   name: storedLabels
 - expression: |-
-    variables.identityLabels.filter(key, key in variables.storedLabels && key in variables.labels &&
+    ["statute.dev/child-id"].filter(key, key in variables.storedLabels && key in variables.labels &&
     !(variables.labels[key] in [variables.storedLabels[key]]))
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
   name: childIdentityChangedFound
-- expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
-    + ""'
-  name: identityRemedy
-- expression: variables.identityLabels.filter(key, key in variables.storedLabels &&
-    !(key in variables.labels))
+- expression: '["statute.dev/child-id"].filter(key, key in variables.storedLabels
+    && !(key in variables.labels))'
   name: removedKeys
 - expression: variables.guarded && variables.removedKeys != []
   name: childIdentityRemovedFound
 ---
 # Warn on widgets/
 auditAnnotations:
-- key: finding.reconcile-request.companion
-  valueExpression: '(variables.reconcileRequestCompanionAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"reconcile-request/companion\",\"message\":\"A
-    companion such as forceAt differs from the request, so the controller will not
-    act on it.\",\"action\":\"" + variables.reconcileRequestCompanionAction + "\",\"advisory\":true"
-    + "" + "" + "}")'
-- key: finding.spec-trigger.set
-  valueExpression: '(variables.specTriggerSetAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"spec-trigger/set\",\"message\":\"A
-    one-time request is set in spec.\",\"action\":\"" + variables.specTriggerSetAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "" + "" + "}")'
-- key: finding.child-identity.changed
-  valueExpression: '(variables.childIdentityChangedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"child-identity/changed\",\"message\":\"A
-    key by which a controller finds its child is changed.\",\"action\":\"" + variables.childIdentityChangedAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "" + "" + "}")'
-- key: finding.child-identity.removed
-  valueExpression: '(variables.childIdentityRemovedAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"child-identity/removed\",\"message\":\"A
-    key by which a controller finds its child is removed.\",\"action\":\"" + variables.childIdentityRemovedAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "" + "" + "}")'
+- key: findings
+  valueExpression: '[variables.reconcileRequestCompanionFinding + variables.specTriggerSetFinding
+    + (variables.childIdentityChangedFinding + variables.childIdentityRemovedFinding)].map(records,
+    (records == "") ? "" : ("[" + records.substring(1) + "]"))[0]'
 failurePolicy: Ignore
 matchConditions:
 - expression: '!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
@@ -142,17 +123,17 @@ validations:
   reason: Forbidden
 - expression: variables.childIdentityChangedAction != "warn"
   messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
-    ") + " is how the controller finds this object, and would change; " + variables.identityRemedy)
-    + " (policy p)"'
+    ") + " is how the controller finds this object, and would change; " + "keep it,
+    or make the change as one of the policy''s childIdentity.writers") + " (policy
+    p)"'
   reason: Forbidden
 - expression: variables.childIdentityRemovedAction != "warn"
   messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
-    ") + " is how the controller finds this object, and would be removed; " + variables.identityRemedy)
-    + " (policy p)"'
+    ") + " is how the controller finds this object, and would be removed; " + "keep
+    it, or make the change as one of the policy''s childIdentity.writers") + " (policy
+    p)"'
   reason: Forbidden
 variables:
-- expression: '["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"]'
-  name: companionKeys
 - expression: '(has(object.metadata.annotations) && type(object.metadata.annotations)
     == map) ? object.metadata.annotations : {}'
   name: annotations
@@ -160,9 +141,9 @@ variables:
     == map) ? oldObject.metadata.annotations : {}) : {}'
   name: storedAnnotations
 - expression: |-
-    variables.companionKeys.exists(key, key in variables.annotations && !(key in variables.storedAnnotations &&
-    variables.annotations[key] in [variables.storedAnnotations[key]]) && !("reconcile.fluxcd.io/requestedAt" in variables.annotations &&
-    variables.annotations[key] in [variables.annotations["reconcile.fluxcd.io/requestedAt"]]))
+    ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key in variables.annotations &&
+    !(key in variables.storedAnnotations && variables.annotations[key] in [variables.storedAnnotations[key]]) &&
+    !("reconcile.fluxcd.io/requestedAt" in variables.annotations && variables.annotations[key] in [variables.annotations["reconcile.fluxcd.io/requestedAt"]]))
   name: reconcileRequestCompanionFound
 - expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
   name: user
@@ -207,8 +188,6 @@ variables:
   name: mayRekey
 - expression: '!variables.mayRekey'
   name: guarded
-- expression: '["statute.dev/child-id"]'
-  name: identityLabels
 - expression: '(has(object.metadata.labels) && type(object.metadata.labels) == map)
     ? object.metadata.labels : {}'
   name: labels
@@ -216,7 +195,7 @@ variables:
     == map) ? oldObject.metadata.labels : {}) : {}'
   name: storedLabels
 - expression: |-
-    variables.identityLabels.filter(key, key in variables.storedLabels && key in variables.labels &&
+    ["statute.dev/child-id"].filter(key, key in variables.storedLabels && key in variables.labels &&
     !(variables.labels[key] in [variables.storedLabels[key]]))
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
@@ -226,11 +205,8 @@ variables:
 - expression: '!variables.childIdentityChangedFound ? "" : (variables.childIdentityChangedWouldDeny
     ? "deny" : "warn")'
   name: childIdentityChangedAction
-- expression: '"keep it, or make the change as one of the policy''s childIdentity.writers"
-    + ""'
-  name: identityRemedy
-- expression: variables.identityLabels.filter(key, key in variables.storedLabels &&
-    !(key in variables.labels))
+- expression: '["statute.dev/child-id"].filter(key, key in variables.storedLabels
+    && !(key in variables.labels))'
   name: removedKeys
 - expression: variables.guarded && variables.removedKeys != []
   name: childIdentityRemovedFound
@@ -239,6 +215,26 @@ variables:
 - expression: '!variables.childIdentityRemovedFound ? "" : (variables.childIdentityRemovedWouldDeny
     ? "deny" : "warn")'
   name: childIdentityRemovedAction
+- expression: '(variables.reconcileRequestCompanionAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"reconcile-request/companion\",\"message\":\"A
+    companion such as forceAt differs from the request, so the controller will not
+    act on it.\",\"action\":\"" + variables.reconcileRequestCompanionAction + "\",\"advisory\":true"
+    + "}")'
+  name: reconcileRequestCompanionFinding
+- expression: '(variables.specTriggerSetAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"spec-trigger/set\",\"message\":\"A
+    one-time request is set in spec.\",\"action\":\"" + variables.specTriggerSetAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "}")'
+  name: specTriggerSetFinding
+- expression: '(variables.childIdentityChangedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"child-identity/changed\",\"message\":\"A
+    key by which a controller finds its child is changed.\",\"action\":\"" + variables.childIdentityChangedAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "}")'
+  name: childIdentityChangedFinding
+- expression: '(variables.childIdentityRemovedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"child-identity/removed\",\"message\":\"A
+    key by which a controller finds its child is removed.\",\"action\":\"" + variables.childIdentityRemovedAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "}")'
+  name: childIdentityRemovedFinding
 ---
 # Deny on widgets/status
 failurePolicy: Ignore
@@ -255,7 +251,7 @@ matchConditions:
     ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
     && !(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
     && has(object.status.conditions) && type(object.status.conditions) == list &&
-    size(object.status.conditions) <= 64 && object.status.conditions != [] && object.status.conditions.all(condition,
+    size(object.status.conditions) <= 64 && object.status.conditions.all(condition,
     type(condition) == map && !has(condition.observedGeneration)) && [(has(oldObject.status)
     && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) && type(oldObject.status.conditions)
     == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored)
@@ -282,10 +278,8 @@ variables:
 - expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
     : {}'
   name: storedStatus
-- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
-  name: conditionPaths
 - expression: |-
-    variables.conditionPaths.map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
+    [{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}].map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
     path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list)), "was": dyn([variables.storedStatus].map(parent, !(type(parent) == map &&
     path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list))})
   name: places
@@ -293,20 +287,18 @@ variables:
     size(variables.status) + size(variables.storedStatus) <= 512 && variables.places.map(place, place.now.map(items, size(items)).sum()).sum() <= 64 &&
     variables.places.map(place, place.was.map(items, size(items)).sum()).sum() <= 64
   name: fewConditions
-- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
-  name: readyTypes
-- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
-  name: alarmTypes
 - expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
   name: unsettledPhases
 - expression: |-
     !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes)))) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
   name: lacksReady
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.type) && condition.type in variables.readyTypes && !(has(condition.status) &&
-    condition.status == "True") || has(condition.type) && condition.type in variables.alarmTypes &&
+    (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
+    !(has(condition.status) && condition.status == "True") || has(condition.type) &&
+    condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
     type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
     size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
@@ -316,8 +308,10 @@ variables:
   name: unsettled
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes))) && !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
+    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
@@ -378,24 +372,12 @@ variables:
 ---
 # Warn on widgets/status
 auditAnnotations:
-- key: finding.observed-generation.missing
-  valueExpression: 'variables.reportsFailureUndated ? ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
-    does not say which generation it describes.\",\"action\":\"" + "warn" + "\",\"advisory\":true"
-    + "" + "" + "}") : ((variables.observedGenerationMissingAction == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
-    does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction
-    + (variables.observedGenerationMissingIsAdvisory ? "\",\"advisory\":true" : "\",\"advisory\":false")
-    + "" + "" + "}"))'
-- key: finding.observed-generation.ahead
-  valueExpression: 'variables.reportsFailureUndated ? "" : ((variables.observedGenerationAheadAction
-    == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
-    claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "" + "" + "}"))'
-- key: finding.observed-generation.regressed
-  valueExpression: 'variables.reportsFailureUndated ? "" : ((variables.observedGenerationRegressedAction
-    == "") ? "" : ("{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
-    reported generation falls.\",\"action\":\"" + variables.observedGenerationRegressedAction
-    + "\",\"advisory\":true" + "" + "" + "}"))'
+- key: findings
+  valueExpression: '[variables.reportsFailureUndated ? ",{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
+    does not say which generation it describes.\",\"action\":\"warn\",\"advisory\":true}"
+    : (variables.observedGenerationMissingFinding + variables.observedGenerationAheadFinding
+    + variables.observedGenerationRegressedFinding)].map(records, (records == "")
+    ? "" : ("[" + records.substring(1) + "]"))[0]'
 failurePolicy: Ignore
 matchConditions:
 - expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
@@ -410,8 +392,8 @@ matchConditions:
     ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
   name: not-plainly-conforming
 validations:
-- expression: 'variables.reportsFailureUndated ? false : (variables.observedGenerationMissingAction
-    != "warn")'
+- expression: 'variables.reportsFailureUndated ? !variables.reportsFailureUndated
+    : (variables.observedGenerationMissingAction != "warn")'
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
@@ -426,18 +408,15 @@ validations:
     with an optimistic lock (policy p)'
   reason: Forbidden
 variables:
-- expression: '["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]'
-  name: alarmTypes
-- expression: '["Ready","Available","Synced","Accepted","Programmed"]'
-  name: readyTypes
 - expression: |-
     has(object.status) && type(object.status) == map && !has(object.status.observedGeneration) &&
     has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64 &&
-    object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map &&
-    !has(condition.observedGeneration)) && [(has(oldObject.status) && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) &&
+    object.status.conditions.all(condition, type(condition) == map && !has(condition.observedGeneration)) &&
+    [(has(oldObject.status) && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) &&
     type(oldObject.status.conditions) == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored) <= 64 &&
     object.status.conditions.exists(condition, ((has(condition.status) && condition.status == "True") ? (has(condition.type) &&
-    condition.type in variables.alarmTypes) : (has(condition.type) && condition.type in variables.readyTypes)) &&
+    condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]) : (has(condition.type) &&
+    condition.type in ["Ready","Available","Synced","Accepted","Programmed"])) &&
     !(condition in stored)))
   name: reportsFailureUndated
 - expression: '(has(object.status) && type(object.status) == map) ? object.status
@@ -446,10 +425,8 @@ variables:
 - expression: '(has(oldObject.status) && type(oldObject.status) == map) ? oldObject.status
     : {}'
   name: storedStatus
-- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}]'
-  name: conditionPaths
 - expression: |-
-    variables.conditionPaths.map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
+    [{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}].map(path, {"is": dyn(path.is), "now": dyn([variables.status].map(parent, !(type(parent) == map &&
     path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list)), "was": dyn([variables.storedStatus].map(parent, !(type(parent) == map &&
     path.inner[0] in parent) ? null : (parent[path.inner[0]])).filter(found, type(found) == list))})
   name: places
@@ -487,12 +464,14 @@ variables:
   name: unsettledPhases
 - expression: |-
     !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes)))) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
+    variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map)))
   name: lacksReady
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.type) && condition.type in variables.readyTypes && !(has(condition.status) &&
-    condition.status == "True") || has(condition.type) && condition.type in variables.alarmTypes &&
+    (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
+    !(has(condition.status) && condition.status == "True") || has(condition.type) &&
+    condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
     type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
     size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
@@ -502,8 +481,10 @@ variables:
   name: unsettled
 - expression: |-
     variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes))) && !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in variables.readyTypes && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
+    !(variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
+    !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
@@ -561,3 +542,17 @@ variables:
   name: observedGenerationRegressedFound
 - expression: '!variables.observedGenerationRegressedFound ? "" : "warn"'
   name: observedGenerationRegressedAction
+- expression: '(variables.observedGenerationMissingAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
+    does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction
+    + (variables.observedGenerationMissingIsAdvisory ? "\",\"advisory\":true" : "\",\"advisory\":false")
+    + "}")'
+  name: observedGenerationMissingFinding
+- expression: '(variables.observedGenerationAheadAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
+    claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction
+    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
+    "}")'
+  name: observedGenerationAheadFinding
+- expression: '(variables.observedGenerationRegressedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
+    reported generation falls.\",\"action\":\"" + variables.observedGenerationRegressedAction
+    + "\",\"advisory\":true" + "}")'
+  name: observedGenerationRegressedFinding

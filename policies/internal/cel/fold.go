@@ -19,8 +19,12 @@ func truth(b bool) ast.Expr { return verbatim(strconv.FormatBool(b)) }
 
 // isData is true for a constant string or list. Two are equal only if they are spelled alike.
 func isData(e ast.Expr) bool {
-	return strings.HasPrefix(leaf(e), `"`) || strings.HasPrefix(leaf(e), "[")
+	return isText(e) || strings.HasPrefix(leaf(e), "[")
 }
+
+func isText(e ast.Expr) bool { return strings.HasPrefix(leaf(e), `"`) }
+
+func isEmpty(e ast.Expr) bool { return leaf(e) == noItems || leaf(e) == `""` }
 
 // fold drops what constants make unreachable. The parts of e are folded already.
 func fold(e ast.Expr) ast.Expr {
@@ -36,10 +40,12 @@ func fold(e ast.Expr) ast.Expr {
 		return truth((leaf(args[0]) == leaf(args[1])) == (name == operators.Equals))
 	case name == operators.In && leaf(args[1]) == noItems:
 		return truth(false)
-	case name == operators.Add && leaf(args[0]) == noItems:
+	case name == operators.Add && isEmpty(args[0]):
 		return args[1]
-	case name == operators.Add && leaf(args[1]) == noItems:
+	case name == operators.Add && isEmpty(args[1]):
 		return args[0]
+	case name == operators.Add && isText(args[0]) && isText(args[1]):
+		return verbatim(strings.TrimSuffix(leaf(args[0]), `"`) + strings.TrimPrefix(leaf(args[1]), `"`))
 	case isLoop(e):
 		return foldLoop(e)
 	}

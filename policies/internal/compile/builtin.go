@@ -2,7 +2,6 @@ package compile
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 	"github.com/statute-dev/statute/policies/internal/jsonmap"
 	"github.com/statute-dev/statute/policies/internal/text"
 )
-
-// FindingKey starts the key of a built-in policy's audit annotation, whose value is one finding as JSON.
-const FindingKey = "finding."
 
 // Denying returns the built-in policy that makes a row's denials, or nil if it has none. It lacks its matchConstraints.
 func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
@@ -37,28 +33,41 @@ func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySp
 // all of its findings. The API server's own Audit action would record only the first.
 func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
+	records := cel.Expr("''")
 	for _, rule := range row.Rules {
+		records = cel.F("%s + (%s)", records, c.records(rule.Name))
 		for _, one := range c.checksOf(rule.Name) {
 			if one.FindsCEL == "" {
 				continue
 			}
-			b.record(one)
+			b.gates = append(b.gates, suspects(c.grammar(rule.Name)))
 			wouldDeny := cel.And(cel.Not(fact(rule.Name, "Enforces")), cel.Not(c.usual(rule.Name)), fact(one.Name, "WouldDeny"))
+			passesIfUsual := cel.Expr("true")
+			if one.UsualCEL != "" {
+				passesIfUsual = cel.Or(fact(one.Name, "IsSilent"), cel.Not(one.UsualCEL))
+			}
 			if rule.Mode != check.Audit {
-				b.validate(one, c.atAGlance(one, fact(one.Name, "IsSilent"), "true", cel.F("%s != 'warn'", fact(one.Name, "Action"))), wouldDeny)
+				b.validate(one, cel.F("(%s) ? (%s) : %s != 'warn'", c.usual(rule.Name), passesIfUsual, fact(one.Name, "Action")), wouldDeny)
 			}
 		}
 	}
+	b.record(records)
 	return b.finish()
 }
 
-// atAGlance has one value for a check's usual write, one for that of another check of its rule, and one for the rest.
-// The API server computes each variable twice, so the usual write reads few.
-func (c *Compiler) atAGlance(one *check.Check, own, others, rest cel.Expr) cel.Expr {
-	if one.UsualCEL != "" {
-		return cel.F("(%s) ? (%s) : (%s)", one.UsualCEL, own, rest)
+// records is a rule's findings in JSON, each after a comma. The API server
+// runs each variable as a program of its own, so the usual write reads few.
+func (c *Compiler) records(rule string) cel.Expr {
+	all := cel.Expr("''")
+	for _, one := range c.checksOf(rule) {
+		all = cel.F("%s + %s", all, fact(one.Name, "Finding"))
 	}
-	return cel.F("(%s) ? (%s) : (%s)", c.usual(one.Rule()), others, rest)
+	for _, one := range c.checksOf(rule) {
+		if one.UsualCEL != "" {
+			all = cel.F("(%s) ? %s(%s ? 'log' : 'warn', true) : %s", one.UsualCEL, fact(one.Name, "Record"), fact(one.Name, "IsSilent"), all)
+		}
+	}
+	return all
 }
 
 // LeftOut lists what a row has that no built-in policy can do.
@@ -88,6 +97,7 @@ type builtin struct {
 
 func (c *Compiler) newBuiltin(row *Row) *builtin {
 	options := c.options(row, row.Rules, true)
+	options["policyName"] = cel.Text(jsonmap.Key(row.Name))
 	return &builtin{compiler: c, row: row, options: options, variables: c.library.Variables(options)}
 }
 
@@ -121,23 +131,13 @@ func (b *builtin) message(one *check.Check, body, wouldDeny cel.Expr) cel.Expr {
 	return cel.F("(%s ? %s : %s) + (%s) + %s", wouldDeny, cel.Quote(startIfDenied), cel.Quote(start), body, cel.Quote(end))
 }
 
-func (b *builtin) record(one *check.Check) {
-	b.gates = append(b.gates, suspects(b.compiler.grammar(one.Rule())))
-	start := fmt.Sprintf(`{"policy":%s,"check":%s,"message":%s,"action":"`, jsonmap.Key(b.row.Name), jsonmap.Key(one.Name), jsonmap.Key(one.Summary))
-	finding := func(action, advisory cel.Expr) cel.Expr {
-		return cel.F(`%[2]s + (%[3]s) + (%[4]s ? '","advisory":true' : '","advisory":false')
-			+ (exempt ? ',"exempt":true' : '') + (%[1]s == [] ? '' : ',"exception":' + %[1]s[0].name) + '}'`,
-			fact(one.Name, "Exceptions"), cel.Quote(start), action, advisory)
+// record leaves the findings in the audit annotation that the webhook would.
+func (b *builtin) record(records cel.Expr) {
+	if b.variables.Source(records) == `""` {
+		return
 	}
-	action := fact(one.Name, "Action")
-	value := b.compiler.atAGlance(one,
-		finding(cel.F("%s ? 'log' : 'warn'", fact(one.Name, "IsSilent")), "true"),
-		"''",
-		cel.F("%s == '' ? '' : %s", action, finding(action, fact(one.Name, "IsAdvisory"))))
-	if source := b.variables.Source(value); source != `""` {
-		key := FindingKey + strings.ReplaceAll(one.Name, "/", ".")
-		b.spec.AuditAnnotations = append(b.spec.AuditAnnotations, registrationv1.AuditAnnotation{Key: key, ValueExpression: source})
-	}
+	list := cel.F("[%s].map(records, records == '' ? '' : '[' + records.substring(1) + ']')[0]", records)
+	b.spec.AuditAnnotations = []registrationv1.AuditAnnotation{{Key: "findings", ValueExpression: b.variables.Source(list)}}
 }
 
 func (b *builtin) finish() *registrationv1.ValidatingAdmissionPolicySpec {

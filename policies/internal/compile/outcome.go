@@ -21,6 +21,10 @@ CHECKExceptions = (CHECKIsWaived ? WAIVER : []) + exceptions.filter(exception, a
 CHECKWouldDeny = !CHECKIsAdvisory && CHECKExceptions == []
 CHECKIsSilent = RULEAudits || exempt || CHECKExceptions.exists(exception, exception.mode == 'Audit')
 CHECKAction = !CHECKFound ? '' : CHECKIsSilent ? 'log' : RULEEnforces && CHECKWouldDeny ? 'deny' : 'warn'
+CHECKRecord(action, advisory) = ',{"policy":' + policyName + IDENTITY + ',"action":"' + action
+    + (advisory ? '","advisory":true' : '","advisory":false') + (exempt ? ',"exempt":true' : '')
+    + (CHECKExceptions == [] ? '' : ',"exception":' + CHECKExceptions[0].name) + '}'
+CHECKFinding = CHECKAction == '' ? '' : CHECKRecord(CHECKAction, CHECKIsAdvisory)
 `
 	mild := cmp.Or(c.AdvisoryCEL, "false")
 	if c.Weight != check.Denies {
@@ -31,6 +35,7 @@ CHECKAction = !CHECKFound ? '' : CHECKIsSilent ? 'log' : RULEEnforces && CHECKWo
 		"CHECK", identifier(c.Name, ""),
 		"RULE", identifier(c.Rule(), ""),
 		"NAME", string(cel.Quote(c.Name)),
+		"IDENTITY", string(cel.Quote(`,"check":`+jsonmap.Key(c.Name)+`,"message":`+jsonmap.Key(c.Summary))),
 		"FINDS", string(cmp.Or(c.FindsCEL, "false")),
 		"MILD", string(mild),
 		"WAIVED", string(cmp.Or(c.WaivedCEL, "false")),

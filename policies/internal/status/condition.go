@@ -126,7 +126,7 @@ anyIn(found, item, test) = found.exists(items, items.exists(item, type(item) == 
 anyCondition(test) = places.exists(place, anyIn(place.now, condition, test))
 // allMain is for the short tests, which read status.conditions alone.
 allMain(test) = has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64
-    && object.status.conditions != [] && object.status.conditions.all(condition, type(condition) == map && test)
+    && object.status.conditions.all(condition, type(condition) == map && test)
 anyStoredOfType(test) = anyIn(place.was, stored, same(asText(stored.type), asText(condition.type)) && test)
 isOneOf(item, types) = has(item.type) && item.type in types
 isReady(item) = isOneOf(item, readyTypes)

@@ -45,7 +45,7 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 			for _, e := range built.Webhooks {
 				if *e.FailurePolicy == admissionv1.Fail {
 					failing++
-if len(e.MatchConditions) != 1 {
+					if len(e.MatchConditions) != 1 {
 						t.Errorf("%s fails closed without a filter", e.Name)
 					}
 				}

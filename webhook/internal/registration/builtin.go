@@ -25,7 +25,6 @@ func Builtins(name string, snapshot *policies.Snapshot, builtins []policies.Buil
 		policy.Name = builtinName(name, b)
 		policy.Labels = map[string]string{"app.kubernetes.io/managed-by": "statute", BuiltinLabel: name}
 		policy.Spec.MatchConstraints = matchResources(b.Routes)
-		policy.Spec.MatchConstraints.NamespaceSelector = snapshot.NamespaceSelector(b.Routes[0])
 		objects = append(objects, policy)
 		for i, routes := range bySelector(b.Routes) {
 			binding := &registrationv1.ValidatingAdmissionPolicyBinding{TypeMeta: typeMeta("ValidatingAdmissionPolicyBinding")}
@@ -33,11 +32,14 @@ func Builtins(name string, snapshot *policies.Snapshot, builtins []policies.Buil
 			binding.Labels = policy.Labels
 			binding.Spec.PolicyName = policy.Name
 			binding.Spec.ValidationActions = []registrationv1.ValidationAction{b.Action}
+			binding.Spec.MatchResources = &registrationv1.MatchResources{}
 			if routes[0].Label != "" {
 				binding.Name = fmt.Sprintf("label-%d.%s", i+1, policy.Name)
 				binding.Spec.MatchResources = matchResources(routes)
 				binding.Spec.MatchResources.ObjectSelector = objectSelector(routes[0])
 			}
+			// On the policy, this selector would be parsed for every write in the cluster.
+			binding.Spec.MatchResources.NamespaceSelector = snapshot.NamespaceSelector(routes[0])
 			objects = append(objects, binding)
 		}
 	}

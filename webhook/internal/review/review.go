@@ -27,12 +27,34 @@ type Request struct {
 	policies.Change
 }
 
-// wire shadows the raw fields of a request, so that objects are parsed once.
+// rawObject has the top-level fields of an object.
+type rawObject map[string]json.RawMessage
+
+// decode leaves out what a write to a subresource cannot change, since spec may be large.
+func (o rawObject) decode(subresource string) (map[string]any, error) {
+	if o == nil {
+		return nil, nil
+	}
+	object := make(map[string]any, len(o))
+	for key, text := range o {
+		if subresource != "" && key != "metadata" && key != "status" {
+			continue
+		}
+		var value any
+		if err := kjson.Unmarshal(text, &value); err != nil {
+			return nil, fmt.Errorf("not an AdmissionReview: %w", err)
+		}
+		object[key] = value
+	}
+	return object, nil
+}
+
+// wire shadows the raw fields of a request.
 type wire struct {
 	Request *struct {
 		admissionv1.AdmissionRequest `json:",inline"`
-		Object                       map[string]any `json:"object"`
-		OldObject                    map[string]any `json:"oldObject"`
+		Object                       rawObject `json:"object"`
+		OldObject                    rawObject `json:"oldObject"`
 		Options                      struct {
 			FieldManager string `json:"fieldManager"`
 		} `json:"options"`
@@ -53,15 +75,23 @@ func Decode(body []byte) (Request, error) {
 		Resource: schema.GroupVersionResource(r.Resource), Subresource: r.SubResource, Namespace: r.Namespace, Name: r.Name,
 		User: r.UserInfo.Username, Groups: r.UserInfo.Groups, FieldManager: r.Options.FieldManager,
 	}}
+	object, err := r.Object.decode(r.SubResource)
+	if err != nil {
+		return Request{}, err
+	}
+	old, err := r.OldObject.decode(r.SubResource)
+	if err != nil {
+		return Request{}, err
+	}
 	switch r.Operation {
 	case admissionv1.Create:
-		request.Object = r.Object
+		request.Object = object
 	case admissionv1.Update:
 		// Without the stored object, an old violation would look like a new one.
-		if r.OldObject == nil {
+		if old == nil {
 			return Request{}, errors.New("not an AdmissionReview: an UPDATE has no request.oldObject")
 		}
-		request.Object, request.Old = r.Object, r.OldObject
+		request.Object, request.Old = object, old
 	default:
 	}
 	if metadata, _ := request.Object["metadata"].(map[string]any); request.Name == "" {

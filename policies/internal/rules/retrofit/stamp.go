@@ -25,7 +25,7 @@ func Stamp() check.Edit {
 			"!(holds(object.status.observedGeneration, generation) && allAreDatedNow) && !topIsTheWriters && (!fewConditions || topDiffers)",
 		)),
 		Facts: `
-allAreDatedNow = hasOnlyMainSlots && allMain(holds(condition.observedGeneration, generation))
+allAreDatedNow = hasOnlyMainSlots && allMain(holds(condition.observedGeneration, generation)) && object.status.conditions != []
 topDiffers = addedSlot && anyCondition(isStalled(condition))
     ? (anyCondition(isDatedStalled(condition)) ? !topIsLowest(isDatedStalled(condition)) : hasTop)
     : unsettled ? !hasTop && hasPlaceholder
