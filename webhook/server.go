@@ -46,7 +46,7 @@ type server struct {
 	logging sync.Mutex
 }
 
-// ErrInterrupted, as the cause with which its context ends, makes Run do without the ShutdownDelay.
+// ErrInterrupted makes Run do without the ShutdownDelay, if it is the cause with which the context ends.
 var ErrInterrupted = errors.New("interrupted")
 
 // Run serves until ctx ends, and then drains.

@@ -73,7 +73,8 @@ func BenchmarkReportOnAGigabyte(b *testing.B) {
 			b.ReportMetric(peak, "peak-MiB")
 			time.Sleep(5 * time.Millisecond)
 		}
-		if _ = command.Wait(); command.ProcessState.ExitCode() != 1 {
+		_ = command.Wait()
+		if command.ProcessState.ExitCode() != 1 {
 			b.Fatal(command.ProcessState)
 		}
 	}

@@ -112,7 +112,8 @@ func (r *run) converge(ctx context.Context, generation int64) (bool, error) {
 func (r *run) request(ctx context.Context) (ready bool, err error) {
 	if err := cmp.Or(reconcile.CanRequest(r.Target.Kind), reconcile.CanWait(r.Target.Kind)); err != nil {
 		r.Notice("No reconcile is requested, since this kind has no way to acknowledge one.")
-		return true, nil //nolint:nilerr // That is no fault of the controller's.
+		// That is no fault of the controller's.
+		return true, nil
 	}
 	r.begin(policies.Requesting, "requesting a reconcile")
 	waiting, cancel := context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("after %s", r.Timeout))

@@ -146,7 +146,8 @@ func (f *finder) endString() {
 	case word == `"auditID"` && len(f.open) > 0:
 		f.open[len(f.open)-1].hasAuditID = true
 	case len(quoted) > 2 && quoted[1] == 0:
-		if word = strings.ReplaceAll(word, "\x00", ""); strings.Contains(word, "msg") || strings.Contains(word, "auditID") {
+		word = strings.ReplaceAll(word, "\x00", "")
+		if strings.Contains(word, "msg") || strings.Contains(word, "auditID") {
 			f.failEncoding()
 		}
 	case f.quoting < maxQuoting && (bytes.Contains(quoted, []byte(`msg\`)) || bytes.Contains(quoted, []byte(`auditID\`))):

@@ -85,7 +85,7 @@ func (s *Scenario) Explain(c policies.Change) string {
 }
 
 // Patch applies operations with the API server's own kind of library.
-func Patch(original object, operations []policies.Operation) (object, error) {
+func Patch(original map[string]any, operations []policies.Operation) (map[string]any, error) {
 	if operations == nil {
 		return original, nil
 	}

@@ -252,13 +252,11 @@ matchConditions:
     && !(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
     && has(object.status.conditions) && type(object.status.conditions) == list &&
     size(object.status.conditions) <= 64 && object.status.conditions.all(condition,
-    type(condition) == map && !has(condition.observedGeneration)) && [(has(oldObject.status)
-    && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) && type(oldObject.status.conditions)
-    == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored)
-    <= 64 && object.status.conditions.exists(condition, ((has(condition.status) &&
-    condition.status == "True") ? (has(condition.type) && condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
+    type(condition) == map && !has(condition.observedGeneration)) && object.status.conditions.exists(condition,
+    (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
+    condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
     : (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))
-    && !(condition in stored))))'
+    && (!has(oldObject.status) || object.status != oldObject.status))'
   name: not-plainly-conforming
 validations:
 - expression: '!(variables.fewConditions && variables.observedGenerationMissingDenies
@@ -412,12 +410,10 @@ variables:
     has(object.status) && type(object.status) == map && !has(object.status.observedGeneration) &&
     has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64 &&
     object.status.conditions.all(condition, type(condition) == map && !has(condition.observedGeneration)) &&
-    [(has(oldObject.status) && type(oldObject.status) == map) ? ((has(oldObject.status.conditions) &&
-    type(oldObject.status.conditions) == list) ? oldObject.status.conditions : []) : []].exists(stored, size(stored) <= 64 &&
-    object.status.conditions.exists(condition, ((has(condition.status) && condition.status == "True") ? (has(condition.type) &&
+    object.status.conditions.exists(condition, (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]) : (has(condition.type) &&
     condition.type in ["Ready","Available","Synced","Accepted","Programmed"])) &&
-    !(condition in stored)))
+    (!has(oldObject.status) || object.status != oldObject.status)
   name: reportsFailureUndated
 - expression: '(has(object.status) && type(object.status) == map) ? object.status
     : {}'
