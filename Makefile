@@ -85,9 +85,9 @@ dist: ## Write archives, checksums, the chart and install.yaml to DIST
 	@hack/tools.sh helm
 	$(RELEASE) -registry '$(REGISTRY)' -platforms '$(PLATFORMS)'
 
-push: ## Publish a two-architecture image and the chart to REGISTRY, such as registry.example.com/team
+push: ## Publish an image for the Linux PLATFORMS and the chart to REGISTRY, such as registry.example.com/team
 	@hack/tools.sh helm
-	$(RELEASE) -registry '$(REGISTRY)' -push
+	$(RELEASE) -registry '$(REGISTRY)' -platforms '$(PLATFORMS)' -push
 
 clean: ## Remove what was built, and keep the tools
 	rm -rf bin dist

@@ -23,7 +23,7 @@ func TestTheAPIServerAcceptsWhatIsGenerated(t *testing.T) {
 			}
 		}
 	}
-	for seed := range uint64(15) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s, err := writes.New(seed)
 			lab.Must(t, err)

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"bytes"
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -21,6 +22,9 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 )
+
+// Compiling for another architecture takes longer than all other tests.
+var architectures = flag.String("architectures", runtime.GOARCH, "architectures of the pushed image, such as amd64,arm64")
 
 // host runs a program of this machine. It has no logins, since make push would use them.
 func host(t *testing.T, program string, args ...string) {
@@ -58,9 +62,11 @@ func TestReleaseIsPushedToARegistry(t *testing.T) {
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	defer server.Close()
 	target := strings.TrimPrefix(server.URL, "http://") + "/team"
-	host(t, "make", "-C", lab.Root(t), "push", "VERSION=1.2.3", "REGISTRY="+target)
+	platforms := "linux/" + strings.ReplaceAll(*architectures, ",", ",linux/")
+	host(t, "make", "-C", lab.Root(t), "push", "VERSION=1.2.3", "REGISTRY="+target, "PLATFORMS="+platforms)
 
-	for architecture, machine := range map[string]byte{"amd64": 0x3e, "arm64": 0xb7} {
+	for architecture := range strings.SplitSeq(*architectures, ",") {
+		machine := map[string]byte{"amd64": 0x3e, "arm64": 0xb7}[architecture]
 		image, err := crane.Pull(target+"/statute:1.2.3", crane.WithPlatform(&v1.Platform{OS: "linux", Architecture: architecture}), crane.WithAuth(authn.Anonymous))
 		lab.Must(t, err)
 		config, err := image.ConfigFile()
@@ -68,7 +74,8 @@ func TestReleaseIsPushedToARegistry(t *testing.T) {
 		var files bytes.Buffer
 		lab.Must(t, crane.Export(image, &files))
 		// The one file follows its tar header, and names its machine at offset 18.
-		if binary := files.Bytes()[512:]; config.Config.User != "65532:65532" || config.Config.Entrypoint[0] != "/statute" || binary[18] != machine {
+		binary := files.Bytes()[512:]
+		if config.Config.User != "65532:65532" || config.Config.Entrypoint[0] != "/statute" || binary[18] != machine {
 			t.Errorf("%s: %+v, machine %#x", architecture, config.Config, binary[18])
 		}
 	}

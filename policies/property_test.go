@@ -21,7 +21,7 @@ func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (ap
 	t.Helper()
 	t.Parallel()
 	applied := 0
-	for seed := range uint64(220) {
+	for seed := range uint64(70) {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)

@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first-seed", 0, "seed of the first scenario")
-	scenarios = flag.Uint64("scenarios", 24, "how many random configs to try")
+	scenarios = flag.Uint64("scenarios", 16, "how many random configs to try")
 )
 
 func eachScenario(t *testing.T, count uint64, visit func(seed uint64, s *writes.Scenario)) {

@@ -45,7 +45,7 @@ func run(ctx context.Context) (err error) {
 	}
 	defer func() { _ = os.RemoveAll(r.scratch) }()
 	if *push {
-		return r.push(ctx)
+		return r.push(ctx, strings.Split(*platforms, ","))
 	}
 	return r.write(ctx, strings.Split(*platforms, ","))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -20,7 +21,16 @@ import (
 
 // push publishes the image first, so that no chart names one that is missing.
 // It uses the logins of docker and of helm.
-func (r release) push(ctx context.Context) error {
+func (r release) push(ctx context.Context, platforms []string) error {
+	var architectures []string
+	for _, platform := range platforms {
+		if architecture, isLinux := strings.CutPrefix(platform, "linux/"); isLinux {
+			architectures = append(architectures, architecture)
+		}
+	}
+	if architectures == nil {
+		return errors.New("PLATFORMS has no linux/ARCH to make an image for")
+	}
 	// Strict, so that a name without a host does not mean a public registry.
 	tag, err := name.NewTag(r.registry+"/statute:"+r.version, name.StrictValidation)
 	if err != nil {
@@ -31,7 +41,7 @@ func (r release) push(ctx context.Context) error {
 		return err
 	}
 	var index v1.ImageIndex = empty.Index
-	for _, architecture := range []string{"amd64", "arm64"} {
+	for _, architecture := range architectures {
 		image, err := r.image(ctx, architecture)
 		if err != nil {
 			return err
