@@ -20,13 +20,14 @@ import (
 func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (applies bool, fault string)) {
 	t.Helper()
 	t.Parallel()
+	const seeds, writesOfEach = 70, 200
 	applied := 0
-	for seed := range uint64(70) {
+	for seed := range uint64(seeds) {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for range 200 {
+		for range writesOfEach {
 			c := scenario.Next()
 			applies, fault := property(scenario.Snapshot, c)
 			if fault != "" {
@@ -37,7 +38,7 @@ func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (ap
 			}
 		}
 	}
-	if applied < 500 {
+	if 100*applied < seeds*writesOfEach {
 		t.Errorf("the property applied to only %d writes", applied)
 	}
 }

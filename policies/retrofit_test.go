@@ -16,7 +16,7 @@ import (
 // forAllCRDs gives a property random schemas, and fails if the retrofit changed few of them.
 func forAllCRDs(t *testing.T, property func(s *writes.Scenario, shipped, retrofitted map[string]any)) {
 	changed := 0
-	for seed := range uint64(300) {
+	for seed := range uint64(500) {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)
