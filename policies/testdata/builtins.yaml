@@ -26,10 +26,9 @@ validations:
     p)"'
   reason: Forbidden
 - expression: '!(variables.childIdentityRemovedFound && !variables.terminating)'
-  messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
-    ") + " is how the controller finds this object, and would be removed; " + "keep
-    it, or make the change as one of the policy''s childIdentity.writers") + " (policy
-    p)"'
+  messageExpression: |-
+    "child-identity/removed: " + (["statute.dev/child-id"].filter(key, key in variables.storedLabels &&
+    !(key in variables.labels)).join(", ") + " is how the controller finds this object, and would be removed; " + "keep it, or make the change as one of the policy's childIdentity.writers") + " (policy p)"
   reason: Forbidden
 variables:
 - expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
@@ -47,24 +46,22 @@ variables:
   name: triggersSet
 - expression: variables.triggersSet != []
   name: specTriggerSetFound
-- expression: 'has(request.namespace) ? request.namespace : ""'
-  name: objectNamespace
 - expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
     ? object.metadata.name : ""'
   name: objectName
-- expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
-  name: user
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
     : "") != ""'
   name: terminating
-- expression: '"kubectl annotate --overwrite " + ((variables.objectNamespace == "")
-    ? "" : ("-n " + variables.objectNamespace + " ")) + request.resource.resource
-    + ((request.resource.group == "") ? "" : ("." + request.resource.group)) + "/"
-    + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$") ? variables.objectName :
-    "NAME")'
+- expression: '"kubectl annotate --overwrite " + (((has(request.namespace) ? request.namespace
+    : "") == "") ? "" : ("-n " + (has(request.namespace) ? request.namespace : "")
+    + " ")) + request.resource.resource + ((request.resource.group == "") ? "" : ("."
+    + request.resource.group)) + "/" + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$")
+    ? variables.objectName : "NAME")'
   name: annotateCommand
-- expression: variables.user == "system:kube-controller-manager" || variables.user.startsWith("system:serviceaccount:kube-system:")
+- expression: |-
+    (has(request.userInfo.username) ? request.userInfo.username : "") == "system:kube-controller-manager" ||
+    (has(request.userInfo.username) ? request.userInfo.username : "").startsWith("system:serviceaccount:kube-system:")
   name: mayRekey
 - expression: '!variables.mayRekey'
   name: guarded
@@ -80,18 +77,32 @@ variables:
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
   name: childIdentityChangedFound
-- expression: '["statute.dev/child-id"].filter(key, key in variables.storedLabels
-    && !(key in variables.labels))'
-  name: removedKeys
-- expression: variables.guarded && variables.removedKeys != []
+- expression: |-
+    variables.guarded && ["statute.dev/child-id"].filter(key, key in variables.storedLabels &&
+    !(key in variables.labels)) != []
   name: childIdentityRemovedFound
 ---
 # Warn on widgets/
 auditAnnotations:
 - key: findings
-  valueExpression: '[variables.reconcileRequestCompanionFinding + variables.specTriggerSetFinding
-    + (variables.childIdentityChangedFinding + variables.childIdentityRemovedFinding)].map(records,
-    (records == "") ? "" : ("[" + records.substring(1) + "]"))[0]'
+  valueExpression: '[(((!variables.reconcileRequestCompanionFound ? "" : "warn") ==
+    "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"reconcile-request/companion\",\"message\":\"A
+    companion such as forceAt differs from the request, so the controller will not
+    act on it.\",\"action\":\"" + (!variables.reconcileRequestCompanionFound ? ""
+    : "warn") + "\",\"advisory\":true" + "}"))) + (((!variables.specTriggerSetFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"spec-trigger/set\",\"message\":\"A
+    one-time request is set in spec.\",\"action\":\"" + (!variables.specTriggerSetFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) + (variables.terminating ?
+    "\",\"advisory\":true" : "\",\"advisory\":false") + "}"))) + (((!variables.childIdentityChangedFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"child-identity/changed\",\"message\":\"A
+    key by which a controller finds its child is changed.\",\"action\":\"" + (!variables.childIdentityChangedFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) + (variables.terminating ?
+    "\",\"advisory\":true" : "\",\"advisory\":false") + "}"))) + (((!variables.childIdentityRemovedFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"child-identity/removed\",\"message\":\"A
+    key by which a controller finds its child is removed.\",\"action\":\"" + (!variables.childIdentityRemovedFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) + (variables.terminating ?
+    "\",\"advisory\":true" : "\",\"advisory\":false") + "}")))].map(records, (records
+    == "") ? "" : ("[" + records.substring(1) + "]"))[0]'
 failurePolicy: Ignore
 matchConditions:
 - expression: '!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
@@ -110,28 +121,30 @@ matchConditions:
     in [storedLabels[key]])))))'
   name: not-plainly-conforming
 validations:
-- expression: variables.reconcileRequestCompanionAction != "warn"
+- expression: '(!variables.reconcileRequestCompanionFound ? "" : "warn") != "warn"'
   message: 'reconcile-request/companion: a companion such as forceAt differs from
     the request, so the controller will not act on it; set both to the same value
     in one write (policy p)'
   reason: Forbidden
-- expression: variables.specTriggerSetAction != "warn"
+- expression: '(!variables.specTriggerSetFound ? "" : (!variables.terminating ? "deny"
+    : "warn")) != "warn"'
   messageExpression: '"spec-trigger/set: " + (variables.triggersSet.join(", ") + "
     is a one-time request, not desired state; " + ("run: " + variables.annotateCommand
     + " " + "reconcile.fluxcd.io/requestedAt" + "=\"$(date +%s)\"") + ", or see specTrigger.allow")
     + " (policy p)"'
   reason: Forbidden
-- expression: variables.childIdentityChangedAction != "warn"
+- expression: '(!variables.childIdentityChangedFound ? "" : (!variables.terminating
+    ? "deny" : "warn")) != "warn"'
   messageExpression: '"child-identity/changed: " + (variables.changedKeys.join(",
     ") + " is how the controller finds this object, and would change; " + "keep it,
     or make the change as one of the policy''s childIdentity.writers") + " (policy
     p)"'
   reason: Forbidden
-- expression: variables.childIdentityRemovedAction != "warn"
-  messageExpression: '"child-identity/removed: " + (variables.removedKeys.join(",
-    ") + " is how the controller finds this object, and would be removed; " + "keep
-    it, or make the change as one of the policy''s childIdentity.writers") + " (policy
-    p)"'
+- expression: '(!variables.childIdentityRemovedFound ? "" : (!variables.terminating
+    ? "deny" : "warn")) != "warn"'
+  messageExpression: |-
+    "child-identity/removed: " + (["statute.dev/child-id"].filter(key, key in variables.storedLabels &&
+    !(key in variables.labels)).join(", ") + " is how the controller finds this object, and would be removed; " + "keep it, or make the change as one of the policy's childIdentity.writers") + " (policy p)"
   reason: Forbidden
 variables:
 - expression: '(has(object.metadata.annotations) && type(object.metadata.annotations)
@@ -145,10 +158,6 @@ variables:
     !(key in variables.storedAnnotations && variables.annotations[key] in [variables.storedAnnotations[key]]) &&
     !("reconcile.fluxcd.io/requestedAt" in variables.annotations && variables.annotations[key] in [variables.annotations["reconcile.fluxcd.io/requestedAt"]]))
   name: reconcileRequestCompanionFound
-- expression: 'has(request.userInfo.username) ? request.userInfo.username : ""'
-  name: user
-- expression: 'has(request.namespace) ? request.namespace : ""'
-  name: objectNamespace
 - expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
     ? object.metadata.name : ""'
   name: objectName
@@ -156,8 +165,6 @@ variables:
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
     : "") != ""'
   name: terminating
-- expression: '!variables.reconcileRequestCompanionFound ? "" : "warn"'
-  name: reconcileRequestCompanionAction
 - expression: '["reconcileAt","reconcileRequestedAt","requestedAt","reconcileNow","forceReconcile","forceReconcileAt","reconcileTrigger","reconcileNonce","reconcileToken","forceAt","resetAt","syncAt","forceSyncAt","refreshAt","restartedAt","redeployAt"]'
   name: usualTriggers
 - expression: '(has(object.spec) && type(object.spec) == map) ? object.spec : {}'
@@ -173,18 +180,15 @@ variables:
   name: triggersSet
 - expression: variables.triggersSet != []
   name: specTriggerSetFound
-- expression: '!variables.terminating'
-  name: specTriggerSetWouldDeny
-- expression: '!variables.specTriggerSetFound ? "" : (variables.specTriggerSetWouldDeny
-    ? "deny" : "warn")'
-  name: specTriggerSetAction
-- expression: '"kubectl annotate --overwrite " + ((variables.objectNamespace == "")
-    ? "" : ("-n " + variables.objectNamespace + " ")) + request.resource.resource
-    + ((request.resource.group == "") ? "" : ("." + request.resource.group)) + "/"
-    + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$") ? variables.objectName :
-    "NAME")'
+- expression: '"kubectl annotate --overwrite " + (((has(request.namespace) ? request.namespace
+    : "") == "") ? "" : ("-n " + (has(request.namespace) ? request.namespace : "")
+    + " ")) + request.resource.resource + ((request.resource.group == "") ? "" : ("."
+    + request.resource.group)) + "/" + (variables.objectName.matches("^[A-Za-z0-9_.:-]+$")
+    ? variables.objectName : "NAME")'
   name: annotateCommand
-- expression: variables.user == "system:kube-controller-manager" || variables.user.startsWith("system:serviceaccount:kube-system:")
+- expression: |-
+    (has(request.userInfo.username) ? request.userInfo.username : "") == "system:kube-controller-manager" ||
+    (has(request.userInfo.username) ? request.userInfo.username : "").startsWith("system:serviceaccount:kube-system:")
   name: mayRekey
 - expression: '!variables.mayRekey'
   name: guarded
@@ -200,41 +204,10 @@ variables:
   name: changedKeys
 - expression: variables.guarded && variables.changedKeys != []
   name: childIdentityChangedFound
-- expression: '!variables.terminating'
-  name: childIdentityChangedWouldDeny
-- expression: '!variables.childIdentityChangedFound ? "" : (variables.childIdentityChangedWouldDeny
-    ? "deny" : "warn")'
-  name: childIdentityChangedAction
-- expression: '["statute.dev/child-id"].filter(key, key in variables.storedLabels
-    && !(key in variables.labels))'
-  name: removedKeys
-- expression: variables.guarded && variables.removedKeys != []
+- expression: |-
+    variables.guarded && ["statute.dev/child-id"].filter(key, key in variables.storedLabels &&
+    !(key in variables.labels)) != []
   name: childIdentityRemovedFound
-- expression: '!variables.terminating'
-  name: childIdentityRemovedWouldDeny
-- expression: '!variables.childIdentityRemovedFound ? "" : (variables.childIdentityRemovedWouldDeny
-    ? "deny" : "warn")'
-  name: childIdentityRemovedAction
-- expression: '(variables.reconcileRequestCompanionAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"reconcile-request/companion\",\"message\":\"A
-    companion such as forceAt differs from the request, so the controller will not
-    act on it.\",\"action\":\"" + variables.reconcileRequestCompanionAction + "\",\"advisory\":true"
-    + "}")'
-  name: reconcileRequestCompanionFinding
-- expression: '(variables.specTriggerSetAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"spec-trigger/set\",\"message\":\"A
-    one-time request is set in spec.\",\"action\":\"" + variables.specTriggerSetAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "}")'
-  name: specTriggerSetFinding
-- expression: '(variables.childIdentityChangedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"child-identity/changed\",\"message\":\"A
-    key by which a controller finds its child is changed.\",\"action\":\"" + variables.childIdentityChangedAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "}")'
-  name: childIdentityChangedFinding
-- expression: '(variables.childIdentityRemovedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"child-identity/removed\",\"message\":\"A
-    key by which a controller finds its child is removed.\",\"action\":\"" + variables.childIdentityRemovedAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "}")'
-  name: childIdentityRemovedFinding
 ---
 # Deny on widgets/status
 failurePolicy: Ignore
@@ -259,8 +232,9 @@ matchConditions:
     && (!has(oldObject.status) || object.status != oldObject.status))'
   name: not-plainly-conforming
 validations:
-- expression: '!(variables.fewConditions && variables.observedGenerationMissingDenies
-    && !variables.terminating)'
+- expression: |-
+    !(variables.fewConditions && !(variables.unsettled || variables.readyCarry) && variables.observedGenerationMissingFound &&
+    !variables.terminating)
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
@@ -313,52 +287,39 @@ variables:
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
-- expression: variables.unsettled || variables.readyCarry
-  name: observedGenerationMissingIsMild
 - expression: |-
     has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
     type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: top
-- expression: variables.top >= 1
-  name: topCarries
-- expression: variables.status != variables.storedStatus
-  name: changesStatus
 - expression: |-
-    variables.fewConditions && (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (!(variables.top >= 1) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(place.was.exists(items, condition in items))))) || !variables.topCarries &&
+    !(place.was.exists(items, condition in items))))) || !(variables.top >= 1) &&
     !(variables.top == -1 || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {}))) && variables.changesStatus
+    variables.status[key] == {}))) && variables.status != variables.storedStatus
   name: observedGenerationMissingFound
-- expression: '!variables.observedGenerationMissingIsMild && variables.observedGenerationMissingFound'
-  name: observedGenerationMissingDenies
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
     : "") != ""'
   name: terminating
-- expression: oldObject.metadata.generation
-  name: generation
 - expression: |-
     has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
     type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
     size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
   name: storedTop
-- expression: variables.top >= 1 && variables.top != variables.storedTop
-  name: topSupplied
-- expression: variables.top > variables.generation && variables.topSupplied
-  name: topIsAhead
 - expression: |-
-    variables.fewConditions && (variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.top > oldObject.metadata.generation && variables.top >= 1 &&
+    variables.top != variables.storedTop || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
     !(place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
     type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
     type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
@@ -371,11 +332,9 @@ variables:
 # Warn on widgets/status
 auditAnnotations:
 - key: findings
-  valueExpression: '[variables.reportsFailureUndated ? ",{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
-    does not say which generation it describes.\",\"action\":\"warn\",\"advisory\":true}"
-    : (variables.observedGenerationMissingFinding + variables.observedGenerationAheadFinding
-    + variables.observedGenerationRegressedFinding)].map(records, (records == "")
-    ? "" : ("[" + records.substring(1) + "]"))[0]'
+  valueExpression: |-
+    variables.reportsFailureUndated ? "[{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status does not say which generation it describes.\",\"action\":\"warn\",\"advisory\":true}]" : ([((variables.observedGenerationMissingAction == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction + ((variables.terminating ||
+    variables.unsettled || variables.readyCarry) ? "\",\"advisory\":true" : "\",\"advisory\":false") + "}"))) + (((!variables.observedGenerationAheadFound ? "" : (!variables.terminating ? "deny" : "warn")) == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status claims a generation that does not exist yet.\",\"action\":\"" + (!variables.observedGenerationAheadFound ? "" : (!variables.terminating ? "deny" : "warn")) + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") + "}"))) + (((!variables.observedGenerationRegressedFound ? "" : "warn") == "") ? "" : ("," + ("{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The reported generation falls.\",\"action\":\"" + (!variables.observedGenerationRegressedFound ? "" : "warn") + "\",\"advisory\":true" + "}")))].map(records, (records == "") ? "" : ("[" + records.substring(1) + "]"))[0])
 failurePolicy: Ignore
 matchConditions:
 - expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
@@ -395,13 +354,13 @@ validations:
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: 'variables.reportsFailureUndated ? true : (variables.observedGenerationAheadAction
-    != "warn")'
+- expression: 'variables.reportsFailureUndated ? true : ((!variables.observedGenerationAheadFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) != "warn")'
   message: 'observed-generation/ahead: status claims a generation that does not exist
     yet; set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: 'variables.reportsFailureUndated ? true : (variables.observedGenerationRegressedAction
-    != "warn")'
+- expression: 'variables.reportsFailureUndated ? true : ((!variables.observedGenerationRegressedFound
+    ? "" : "warn") != "warn")'
   message: 'observed-generation/regressed: the reported generation falls; write status
     with an optimistic lock (policy p)'
   reason: Forbidden
@@ -435,22 +394,18 @@ variables:
     type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: top
-- expression: variables.top >= 1
-  name: topCarries
-- expression: variables.status != variables.storedStatus
-  name: changesStatus
 - expression: |-
-    variables.fewConditions && (!variables.topCarries && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (!(variables.top >= 1) && variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in place.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(place.was.exists(items, condition in items))))) || !variables.topCarries &&
+    !(place.was.exists(items, condition in items))))) || !(variables.top >= 1) &&
     !(variables.top == -1 || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {}))) && variables.changesStatus
+    variables.status[key] == {}))) && variables.status != variables.storedStatus
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -484,31 +439,21 @@ variables:
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))))
   name: readyCarry
-- expression: variables.unsettled || variables.readyCarry
-  name: observedGenerationMissingIsMild
-- expression: variables.terminating || variables.observedGenerationMissingIsMild
-  name: observedGenerationMissingIsAdvisory
-- expression: '!variables.observedGenerationMissingIsAdvisory'
-  name: observedGenerationMissingWouldDeny
-- expression: '!variables.observedGenerationMissingFound ? "" : (variables.observedGenerationMissingWouldDeny
-    ? "deny" : "warn")'
+- expression: |-
+    !variables.observedGenerationMissingFound ? "" : (!(variables.terminating || variables.unsettled ||
+    variables.readyCarry) ? "deny" : "warn")
   name: observedGenerationMissingAction
-- expression: oldObject.metadata.generation
-  name: generation
 - expression: |-
     has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
     type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
     size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
   name: storedTop
-- expression: variables.top >= 1 && variables.top != variables.storedTop
-  name: topSupplied
-- expression: variables.top > variables.generation && variables.topSupplied
-  name: topIsAhead
 - expression: |-
-    variables.fewConditions && (variables.topIsAhead || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.top > oldObject.metadata.generation && variables.top >= 1 &&
+    variables.top != variables.storedTop || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > variables.generation &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
     !(place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
     type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
     type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
@@ -517,38 +462,17 @@ variables:
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0))))))))
   name: observedGenerationAheadFound
-- expression: '!variables.terminating'
-  name: observedGenerationAheadWouldDeny
-- expression: '!variables.observedGenerationAheadFound ? "" : (variables.observedGenerationAheadWouldDeny
-    ? "deny" : "warn")'
-  name: observedGenerationAheadAction
 - expression: |-
     variables.fewConditions && (variables.top >= 1 && variables.top < variables.storedTop &&
-    variables.storedTop <= variables.generation || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.storedTop <= oldObject.metadata.generation || variables.places.exists(place, place.now.exists(items, items.exists(condition, type(condition) == map &&
     [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value >= 1 &&
-    value < variables.generation && !("nested" in place.is) && !(place.was.exists(items, condition in items)) &&
+    value < oldObject.metadata.generation && !("nested" in place.is) && !(place.was.exists(items, condition in items)) &&
     place.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
     type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
     type(condition.type) == string) ? condition.type : ""] && [has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
     type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
     size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
-    value < was && was <= variables.generation))))))))
+    value < was && was <= oldObject.metadata.generation))))))))
   name: observedGenerationRegressedFound
-- expression: '!variables.observedGenerationRegressedFound ? "" : "warn"'
-  name: observedGenerationRegressedAction
-- expression: '(variables.observedGenerationMissingAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status
-    does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction
-    + (variables.observedGenerationMissingIsAdvisory ? "\",\"advisory\":true" : "\",\"advisory\":false")
-    + "}")'
-  name: observedGenerationMissingFinding
-- expression: '(variables.observedGenerationAheadAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
-    claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction
-    + (variables.terminating ? "\",\"advisory\":true" : "\",\"advisory\":false") +
-    "}")'
-  name: observedGenerationAheadFinding
-- expression: '(variables.observedGenerationRegressedAction == "") ? "" : (",{\"policy\":\"p\",\"check\":\"observed-generation/regressed\",\"message\":\"The
-    reported generation falls.\",\"action\":\"" + variables.observedGenerationRegressedAction
-    + "\",\"advisory\":true" + "}")'
-  name: observedGenerationRegressedFinding

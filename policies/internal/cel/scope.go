@@ -10,13 +10,16 @@ import (
 // Row is the name of the number that picks, among a scope's rows, the options of the written resource.
 const Row = "row"
 
+// short is the length up to which a built-in policy writes a fact or a list in place. The API server pays for each variable with each write.
+const short = 80
+
 // Scope gives names their meaning for a set of resources.
 type Scope struct {
 	library *Library
 	rows    []Options
 	// lookup computes Row. Without it, the caller binds that name.
 	lookup Expr
-	// nameAll keeps the name of every fact, and not only of the shared ones.
+	// nameAll keeps the name of every fact that is not short, and not only of the shared ones.
 	nameAll bool
 
 	resolved map[string]ast.Expr
@@ -81,7 +84,7 @@ func (s *Scope) define(name string) (meaning ast.Expr, keepName bool) {
 	switch {
 	case isFact:
 		meaning = s.expand(s.library.parse(f.source), nil)
-		return meaning, leaf(meaning) == "" && (f.shared || s.nameAll)
+		return meaning, leaf(meaning) == "" && (f.shared || s.nameAll && len(source(meaning, oneLine)) > short)
 	case name == Row && s.lookup != "":
 		return verbatim(s.lookup), true
 	case slices.ContainsFunc(s.rows, func(row Options) bool { return row[name].source != "" }):

@@ -8,9 +8,6 @@ import (
 	"github.com/google/cel-go/common/operators"
 )
 
-// shortConstant is the length up to which a list is cheaper to write in place than to read from a variable.
-const shortConstant = 80
-
 // column is one option across the rows.
 type column struct {
 	distinct []Value
@@ -28,7 +25,7 @@ func (s *Scope) option(name string) (meaning ast.Expr, keepName bool) {
 		meaning = s.branch(c, 0, len(c.distinct))
 		return meaning, leaf(meaning) == ""
 	case len(c.distinct) == 1:
-		return verbatim(first.source), s.nameAll && len(first.source) > shortConstant && len(first.items) > 0
+		return verbatim(first.source), s.nameAll && len(first.source) > short && len(first.items) > 0
 	case first.source == isTrue || first.source == isFalse:
 		return s.among(c, func(choice int) bool { return c.distinct[choice].source == isTrue }), false
 	}

@@ -2,7 +2,7 @@ package cel
 
 import "github.com/google/cel-go/common/ast"
 
-// Variables writes the expressions of one built-in policy, in which each fact is a variable.
+// Variables writes the expressions of one built-in policy, in which facts are variables.
 type Variables struct {
 	scope *Scope
 	used  map[string]bool

@@ -33,9 +33,7 @@ func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySp
 // all of its findings. The API server's own Audit action would record only the first.
 func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
-	records := cel.Expr("''")
 	for _, rule := range row.Rules {
-		records = cel.F("%s + (%s)", records, c.records(rule.Name))
 		for _, one := range c.checksOf(rule.Name) {
 			if one.FindsCEL == "" {
 				continue
@@ -51,23 +49,8 @@ func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicy
 			}
 		}
 	}
-	b.record(records)
+	b.record()
 	return b.finish()
-}
-
-// records is a rule's findings in JSON, each after a comma. The API server
-// runs each variable as a program of its own, so the usual write reads few.
-func (c *Compiler) records(rule string) cel.Expr {
-	all := cel.Expr("''")
-	for _, one := range c.checksOf(rule) {
-		all = cel.F("%s + %s", all, fact(one.Name, "Finding"))
-	}
-	for _, one := range c.checksOf(rule) {
-		if one.UsualCEL != "" {
-			all = cel.F("(%s) ? %s(%s ? 'log' : 'warn', true) : %s", one.UsualCEL, fact(one.Name, "Record"), fact(one.Name, "IsSilent"), all)
-		}
-	}
-	return all
 }
 
 // LeftOut lists what a row has that no built-in policy can do.
@@ -132,12 +115,35 @@ func (b *builtin) message(one *check.Check, body, wouldDeny cel.Expr) cel.Expr {
 }
 
 // record leaves the findings in the audit annotation that the webhook would.
-func (b *builtin) record(records cel.Expr) {
-	if b.variables.Source(records) == `""` {
+func (b *builtin) record() {
+	all := b.recordsBeside("")
+	if b.variables.Source(all) == `""` {
 		return
 	}
-	list := cel.F("[%s].map(records, records == '' ? '' : '[' + records.substring(1) + ']')[0]", records)
+	list := cel.F("[%s].map(records, records == '' ? '' : '[' + records.substring(1) + ']')[0]", all)
+	// The API server runs each variable as a program of its own, so the usual write reads few.
+	for _, rule := range b.row.Rules {
+		for _, one := range b.compiler.checksOf(rule.Name) {
+			if one.UsualCEL != "" {
+				own := cel.F("%s(%s ? 'log' : 'warn', true)", fact(one.Name, "Record"), fact(one.Name, "IsSilent"))
+				list = cel.F("(%s) ? '[' + %s + (%s) + ']' : %s", one.UsualCEL, own, b.recordsBeside(rule.Name), list)
+			}
+		}
+	}
 	b.spec.AuditAnnotations = []registrationv1.AuditAnnotation{{Key: "findings", ValueExpression: b.variables.Source(list)}}
+}
+
+// recordsBeside is the findings of all rules but one, in JSON, each after a comma.
+func (b *builtin) recordsBeside(left string) cel.Expr {
+	all := cel.Expr("''")
+	for _, rule := range b.row.Rules {
+		for _, one := range b.compiler.checksOf(rule.Name) {
+			if rule.Name != left {
+				all = cel.F("%s + (%[2]s == '' ? '' : ',' + %[3]s(%[2]s, %[4]s))", all, fact(one.Name, "Action"), fact(one.Name, "Record"), fact(one.Name, "IsAdvisory"))
+			}
+		}
+	}
+	return all
 }
 
 func (b *builtin) finish() *registrationv1.ValidatingAdmissionPolicySpec {

@@ -21,10 +21,9 @@ CHECKExceptions = (CHECKIsWaived ? WAIVER : []) + exceptions.filter(exception, a
 CHECKWouldDeny = !CHECKIsAdvisory && CHECKExceptions == []
 CHECKIsSilent = RULEAudits || exempt || CHECKExceptions.exists(exception, exception.mode == 'Audit')
 CHECKAction = !CHECKFound ? '' : CHECKIsSilent ? 'log' : RULEEnforces && CHECKWouldDeny ? 'deny' : 'warn'
-CHECKRecord(action, advisory) = ',{"policy":' + policyName + IDENTITY + ',"action":"' + action
+CHECKRecord(action, advisory) = '{"policy":' + policyName + IDENTITY + ',"action":"' + action
     + (advisory ? '","advisory":true' : '","advisory":false') + (exempt ? ',"exempt":true' : '')
     + (CHECKExceptions == [] ? '' : ',"exception":' + CHECKExceptions[0].name) + '}'
-CHECKFinding = CHECKAction == '' ? '' : CHECKRecord(CHECKAction, CHECKIsAdvisory)
 `
 	mild := cmp.Or(c.AdvisoryCEL, "false")
 	if c.Weight != check.Denies {
