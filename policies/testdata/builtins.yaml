@@ -212,24 +212,24 @@ variables:
 # Deny on widgets/status
 failurePolicy: Ignore
 matchConditions:
-- expression: '!(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
-    ? (object.status.observedGeneration == oldObject.metadata.generation || type(object.status.observedGeneration)
-    == int && object.status.observedGeneration >= 1 && object.status.observedGeneration
-    <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
-    == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
-    == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
-    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
-    || type(object.status.conditions) == list && size(object.status.conditions) <=
-    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
-    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
-    && !(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
+- expression: '!(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
     && has(object.status.conditions) && type(object.status.conditions) == list &&
     size(object.status.conditions) <= 64 && object.status.conditions.all(condition,
     type(condition) == map && !has(condition.observedGeneration)) && object.status.conditions.exists(condition,
     (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
     : (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))
-    && (!has(oldObject.status) || object.status != oldObject.status))'
+    && (!has(oldObject.status) || object.status != oldObject.status)) && !(has(object.status)
+    && type(object.status) == map && (has(object.status.observedGeneration) ? (object.status.observedGeneration
+    == oldObject.metadata.generation || type(object.status.observedGeneration) ==
+    int && object.status.observedGeneration >= 1 && object.status.observedGeneration
+    <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
+    == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
+    == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
+    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
+    || type(object.status.conditions) == list && size(object.status.conditions) <=
+    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
+    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
   name: not-plainly-conforming
 validations:
 - expression: |-

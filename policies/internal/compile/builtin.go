@@ -21,7 +21,8 @@ func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySp
 		for _, one := range c.checksOf(rule.Name) {
 			if rule.Mode == check.Enforce && one.Weight == check.Denies {
 				denies := cel.And(c.grammar(rule.Name).Decidable, fact(one.Name, "Denies"), "!terminating", "!exempt")
-				b.gates = append(b.gates, cel.And(fact(rule.Name, "IsOn"), c.unlessPlain(c.grammar(rule.Name))))
+				// The usual warned write is told apart first, since the observing policy has more work for it.
+				b.gates = append(b.gates, cel.And(cel.Not(c.usual(rule.Name)), suspects(c.grammar(rule.Name))))
 				b.validate(one, cel.Not(denies), "false")
 			}
 		}
