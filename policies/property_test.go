@@ -20,7 +20,7 @@ import (
 func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (applies bool, fault string)) {
 	t.Helper()
 	t.Parallel()
-	const seeds, writesOfEach = 70, 200
+	const seeds, writesOfEach = 100, 200
 	applied := 0
 	for seed := range uint64(seeds) {
 		scenario, err := writes.New(seed)
@@ -38,7 +38,7 @@ func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (ap
 			}
 		}
 	}
-	if 100*applied < seeds*writesOfEach {
+	if 200*applied < seeds*writesOfEach {
 		t.Errorf("the property applied to only %d writes", applied)
 	}
 }

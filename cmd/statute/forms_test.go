@@ -114,3 +114,22 @@ func TestLintRefusesWhatIsPastItsLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExportMayRespellTimesAndNumbers(t *testing.T) {
+	log := sample(t, "decisions.jsonl")
+	want := statute(t, strings.NewReader(log), "report")
+	times := regexp.MustCompile(`("ts":"[0-9-]+)T([0-9:.]+)Z`)
+	for _, spelling := range []string{"$1 ${2}Z", "${1}T$2+0000"} {
+		respelled := times.ReplaceAllString(log, spelling)
+		if got := statute(t, strings.NewReader(respelled), "report"); respelled == log || got != want {
+			t.Errorf("%s: %+v", spelling, got)
+		}
+	}
+
+	review := `{"request":{"uid":"1","operation":"UPDATE","resource":{"group":"example.com","version":"v1","resource":"widgets"},"subResource":"status",` +
+		`"oldObject":{"metadata":{"generation":1.0}},"object":{"status":{"observedGeneration":5.0}}}}`
+	got := statute(t, strings.NewReader(review), "replay", "--config", "../../examples/values.yaml", "--crds", "../../examples/widgets", "-")
+	if !strings.Contains(got.Stdout, "status.observedGeneration is 5 but metadata.generation is 1") {
+		t.Errorf("%+v", got)
+	}
+}

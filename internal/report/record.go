@@ -23,7 +23,7 @@ const (
 
 // line is what the report needs of a line of the decision log.
 type line struct {
-	Time     time.Time `json:"ts"`
+	Time     time.Time `json:"-"`
 	Message  string    `json:"msg"`
 	Group    string    `json:"group"`
 	Resource string    `json:"resource"`
@@ -51,9 +51,29 @@ func (l *line) resource() string {
 	return schema.GroupResource{Group: l.Group, Resource: l.Resource}.String()
 }
 
+// parseTime also takes the spellings that log stores give a time: a space for the T, and an offset without its colon.
+func parseTime(text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	text = strings.Replace(text, " ", "T", 1)
+	if parsed, err := time.Parse(time.RFC3339, text); err == nil {
+		return parsed, nil
+	}
+	return time.Parse("2006-01-02T15:04:05Z0700", text)
+}
+
 func parseLine(text []byte) *line {
-	var l line
-	if json.Unmarshal(text, &l) != nil {
+	var written struct {
+		line
+		Time string `json:"ts"`
+	}
+	if json.Unmarshal(text, &written) != nil {
+		return nil
+	}
+	l := written.line
+	var err error
+	if l.Time, err = parseTime(written.Time); err != nil {
 		return nil
 	}
 	switch l.Message {

@@ -44,9 +44,9 @@ type Write struct {
 
 // Read reads a write from old to object.
 func (r Reader) Read(object, old map[string]any) Write {
-	generation, _ := jsonmap.Map(old, "metadata")["generation"].(int64)
+	generation := Number(jsonmap.Map(old, "metadata")["generation"])
 	w := Write{
-		Generation: float64(generation),
+		Generation: generation,
 		Status:     jsonmap.Map(object, "status"),
 		Stored:     jsonmap.Map(old, "status"),
 		words:      r.Words,
