@@ -87,7 +87,7 @@ func (g guard) Options() cel.Options {
 	}
 }
 
-// Grammar's short test passes a write that keeps each key, and the owners if they are guarded.
+// Grammar has a short test that passes a write that keeps each key, and the owners if they are guarded.
 func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule: Name,

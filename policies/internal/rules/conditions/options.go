@@ -46,7 +46,7 @@ func (r *reader) Read(c check.Change) check.Facts {
 
 func (r *reader) Options() cel.Options { return r.target.Status().Options() }
 
-// Grammar's short test passes a write that leaves the conditions alone.
+// Grammar has a short test that passes a write that leaves the conditions alone.
 func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,

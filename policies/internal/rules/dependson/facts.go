@@ -115,7 +115,7 @@ func (d dependencies) Options() cel.Options {
 	}
 }
 
-// Grammar's short test passes a write that leaves the edges and the lockstep label alone.
+// Grammar has a short test that passes a write that leaves the edges and the lockstep label alone.
 func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,

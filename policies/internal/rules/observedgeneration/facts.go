@@ -73,7 +73,7 @@ func (g *generations) Options() cel.Options {
 
 const wayOut = "set it to the generation that the controller read"
 
-// Grammar's short test passes the usual write, in which every value is the
+// Grammar has a short test that passes the usual write, in which every value is the
 // generation, and one whose top level stays behind, as Flux's does while it
 // works. Every conforming write pays for it, so it shares no fact with the rest.
 func Grammar() check.Grammar {

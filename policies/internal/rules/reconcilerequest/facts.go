@@ -101,7 +101,7 @@ func (r *requests) Options() cel.Options {
 	}
 }
 
-// Grammar's short test passes an object without companions.
+// Grammar has a short test that passes an object without companions.
 func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,

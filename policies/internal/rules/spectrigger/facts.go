@@ -60,7 +60,7 @@ func (t *triggers) Options() cel.Options {
 	}
 }
 
-// Grammar's short test asks for each built-in name, which is cheaper than a loop over them.
+// Grammar has a short test that asks for each built-in name, which is cheaper than a loop over them.
 func Grammar() check.Grammar {
 	var present []cel.Expr
 	for _, dotted := range builtin() {

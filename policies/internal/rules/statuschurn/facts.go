@@ -116,7 +116,7 @@ func (c *churn) Options() cel.Options {
 	return options
 }
 
-// Grammar's short test passes a write that changes a field which holds no timestamp.
+// Grammar has a short test that passes a write that changes a field which holds no timestamp.
 func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,
