@@ -20,14 +20,13 @@ import (
 func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (applies bool, fault string)) {
 	t.Helper()
 	t.Parallel()
-	const seeds, writesOfEach = 100, 200
 	applied := 0
-	for seed := range uint64(seeds) {
+	for seed := range uint64(220) {
 		scenario, err := writes.New(seed)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for range writesOfEach {
+		for range 200 {
 			c := scenario.Next()
 			applies, fault := property(scenario.Snapshot, c)
 			if fault != "" {
@@ -38,7 +37,7 @@ func forAll(t *testing.T, property func(*policies.Snapshot, policies.Change) (ap
 			}
 		}
 	}
-	if 200*applied < seeds*writesOfEach {
+	if applied < 500 {
 		t.Errorf("the property applied to only %d writes", applied)
 	}
 }
