@@ -116,9 +116,9 @@ func TestLintRefusesWhatIsPastItsLimits(t *testing.T) {
 }
 
 func TestAnExportMayRespellTimesAndNumbers(t *testing.T) {
-	log := sample(t, "decisions.jsonl")
+	log := sample(t, "decisions.jsonl") + `{"ts":"2026-01-01T00:20:00Z","msg":"dropped","count":7,"since":"2026-01-01T00:15:00Z"}` + "\n"
 	want := statute(t, strings.NewReader(log), "report")
-	times := regexp.MustCompile(`("ts":"[0-9-]+)T([0-9:.]+)Z`)
+	times := regexp.MustCompile(`("(?:ts|since)":"[0-9-]+)T([0-9:.]+)Z`)
 	for _, spelling := range []string{"$1 ${2}Z", "${1}T$2+0000"} {
 		respelled := times.ReplaceAllString(log, spelling)
 		if got := statute(t, strings.NewReader(respelled), "report"); respelled == log || got != want {

@@ -44,7 +44,7 @@ type line struct {
 	Exceptions []string            `json:"exceptions"`
 
 	Count int       `json:"count"`
-	Since time.Time `json:"since"`
+	Since time.Time `json:"-"`
 }
 
 func (l *line) resource() string {
@@ -66,7 +66,8 @@ func parseTime(text string) (time.Time, error) {
 func parseLine(text []byte) *line {
 	var written struct {
 		line
-		Time string `json:"ts"`
+		Time  string `json:"ts"`
+		Since string `json:"since"`
 	}
 	if json.Unmarshal(text, &written) != nil {
 		return nil
@@ -74,6 +75,9 @@ func parseLine(text []byte) *line {
 	l := written.line
 	var err error
 	if l.Time, err = parseTime(written.Time); err != nil {
+		return nil
+	}
+	if l.Since, err = parseTime(written.Since); err != nil {
 		return nil
 	}
 	switch l.Message {
