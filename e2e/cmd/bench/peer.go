@@ -18,7 +18,7 @@ import (
 )
 
 // servePeer is the cheapest webhook that there can be: it reads the UID alone.
-// Its fixed answers show what the API server spends on a patch or a warning, whoever sends it.
+// Its fixed answers show what the API server spends on a patch, whoever sends it.
 func servePeer() {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var review struct{ Request struct{ UID types.UID } }
@@ -32,8 +32,6 @@ func servePeer() {
 		case "/stamp":
 			answer.Response.PatchType = new(admissionv1.PatchTypeJSONPatch)
 			answer.Response.Patch = []byte(`[{"op":"add","path":"/status/observedGeneration","value":2}]`)
-		case "/warn":
-			answer.Response.Warnings = []string{"status carries no generation"}
 		}
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(answer)
@@ -65,6 +63,6 @@ webhooks: [%s]`, phase, strings.Join(entries, ", "))
 	}
 	c.Apply(
 		configuration("Mutating", entry("nothing", "hookeds"), entry("patch", "answereds"), entry("stamp", "patcheds/status")),
-		configuration("Validating", entry("nothing", "hookeds/status"), entry("warn", "answereds/status")),
+		configuration("Validating", entry("nothing", "hookeds/status")),
 	)
 }
