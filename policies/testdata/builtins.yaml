@@ -218,18 +218,18 @@ matchConditions:
     type(condition) == map && !has(condition.observedGeneration)) && object.status.conditions.exists(condition,
     (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
-    : (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))
-    && (!has(oldObject.status) || object.status != oldObject.status)) && !(has(object.status)
-    && type(object.status) == map && (has(object.status.observedGeneration) ? (object.status.observedGeneration
-    == oldObject.metadata.generation || type(object.status.observedGeneration) ==
-    int && object.status.observedGeneration >= 1 && object.status.observedGeneration
+    : (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))
+    && !(has(object.status) && type(object.status) == map && (has(object.status.observedGeneration)
+    ? (object.status.observedGeneration == oldObject.metadata.generation || type(object.status.observedGeneration)
+    == int && object.status.observedGeneration >= 1 && object.status.observedGeneration
     <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
     == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
     == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
-    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
-    || type(object.status.conditions) == list && size(object.status.conditions) <=
-    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
-    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+    : (has(object.status.conditions) && object.status.conditions != [] && has(object.status.conditions[0].observedGeneration)))
+    && (!has(object.status.conditions) || type(object.status.conditions) == list &&
+    size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
+    type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
+    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
   name: not-plainly-conforming
 validations:
 - expression: |-
@@ -343,24 +343,26 @@ matchConditions:
     <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
     == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
     == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
-    : (has(object.status.conditions) && object.status.conditions != [])) && (!has(object.status.conditions)
-    || type(object.status.conditions) == list && size(object.status.conditions) <=
-    1024 && object.status.conditions.all(condition, type(condition) == map && (has(condition.observedGeneration)
-    ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+    : (has(object.status.conditions) && object.status.conditions != [] && has(object.status.conditions[0].observedGeneration)))
+    && (!has(object.status.conditions) || type(object.status.conditions) == list &&
+    size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
+    type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
+    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
+    && (!has(object.status) || !has(oldObject.status) || object.status != oldObject.status)'
   name: not-plainly-conforming
 validations:
-- expression: 'variables.reportsFailureUndated ? !variables.reportsFailureUndated
-    : (variables.observedGenerationMissingAction != "warn")'
+- expression: 'variables.reportsFailureUndated ? false : (variables.observedGenerationMissingAction
+    != "warn")'
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: 'variables.reportsFailureUndated ? true : ((!variables.observedGenerationAheadFound
-    ? "" : (!variables.terminating ? "deny" : "warn")) != "warn")'
+- expression: 'variables.reportsFailureUndated || (!variables.observedGenerationAheadFound
+    ? "" : (!variables.terminating ? "deny" : "warn")) != "warn"'
   message: 'observed-generation/ahead: status claims a generation that does not exist
     yet; set it to the generation that the controller read (policy p)'
   reason: Forbidden
-- expression: 'variables.reportsFailureUndated ? true : ((!variables.observedGenerationRegressedFound
-    ? "" : "warn") != "warn")'
+- expression: 'variables.reportsFailureUndated || (!variables.observedGenerationRegressedFound
+    ? "" : "warn") != "warn"'
   message: 'observed-generation/regressed: the reported generation falls; write status
     with an optimistic lock (policy p)'
   reason: Forbidden
@@ -371,8 +373,7 @@ variables:
     object.status.conditions.all(condition, type(condition) == map && !has(condition.observedGeneration)) &&
     object.status.conditions.exists(condition, (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"]) : (has(condition.type) &&
-    condition.type in ["Ready","Available","Synced","Accepted","Programmed"])) &&
-    (!has(oldObject.status) || object.status != oldObject.status)
+    condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))
   name: reportsFailureUndated
 - expression: '(has(object.status) && type(object.status) == map) ? object.status
     : {}'

@@ -31,7 +31,7 @@ type Check struct {
 	// AdvisoryCEL is true if every fault found is Advisory.
 	AdvisoryCEL cel.Expr
 	// UsualCEL, if it is given, is a short test for the check's commonest write, which spares that one the full tests.
-	// Such a write has an advisory finding of this check, and none of the rule's other checks.
+	// If the rule's Changes holds too, it has an advisory finding of this check. It has none of the rule's other checks.
 	UsualCEL cel.Expr
 	// Waiver is the exception that a Waived fault is logged under, and WaivedCEL is true if they are.
 	Waiver    string

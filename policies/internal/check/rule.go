@@ -41,6 +41,9 @@ type Grammar struct {
 	Facts cel.Facts
 	// Quiet is a short test that the usual write passes, and no write with a finding.
 	Quiet cel.Expr
+	// Changes, if it is given, is false only for a write that leaves alone all that the rule
+	// judges, and so has no finding. The rules of one subresource must have the same.
+	Changes cel.Expr
 	// Decidable guards FindsCEL. A write that fails it is sent fail-open.
 	Decidable cel.Expr
 }

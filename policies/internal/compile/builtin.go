@@ -39,19 +39,24 @@ func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicy
 			if one.FindsCEL == "" {
 				continue
 			}
-			b.gates = append(b.gates, suspects(c.grammar(rule.Name)))
+			// The validations, the messages and the annotation each compute their variables anew, so the gate tests for a change.
+			b.gates = append(b.gates, cel.And(suspects(c.grammar(rule.Name)), changes(c.grammar(rule.Name))))
 			wouldDeny := cel.And(cel.Not(fact(rule.Name, "Enforces")), cel.Not(c.usual(rule.Name)), fact(one.Name, "WouldDeny"))
-			passesIfUsual := cel.Expr("true")
-			if one.UsualCEL != "" {
-				passesIfUsual = cel.Or(fact(one.Name, "IsSilent"), cel.Not(one.UsualCEL))
-			}
 			if rule.Mode != check.Audit {
-				b.validate(one, cel.F("(%s) ? (%s) : %s != 'warn'", c.usual(rule.Name), passesIfUsual, fact(one.Name, "Action")), wouldDeny)
+				b.validate(one, c.doesNotWarn(one), wouldDeny)
 			}
 		}
 	}
 	b.record()
 	return b.finish()
+}
+
+func (c *Compiler) doesNotWarn(one *check.Check) cel.Expr {
+	inFull := cel.F("%s != 'warn'", fact(one.Name, "Action"))
+	if one.UsualCEL != "" {
+		return cel.F("(%s) ? %s : %s", one.UsualCEL, fact(one.Name, "IsSilent"), inFull)
+	}
+	return cel.Or(c.usual(one.Rule()), inFull)
 }
 
 // LeftOut lists what a row has that no built-in policy can do.

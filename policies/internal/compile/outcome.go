@@ -46,6 +46,8 @@ CHECKRecord(action, advisory) = '{"policy":' + policyName + IDENTITY + ',"action
 // suspects is true for a write that a rule's short test does not pass.
 func suspects(g check.Grammar) cel.Expr { return cel.And(fact(g.Rule, "IsOn"), cel.Not(g.Quiet)) }
 
+func changes(g check.Grammar) cel.Expr { return cmp.Or(g.Changes, "true") }
+
 // guard says when a write needs a rule's full tests.
 type guard func(check.Grammar) cel.Expr
 
@@ -68,7 +70,7 @@ func (c *Compiler) unlessPlain(g check.Grammar) cel.Expr {
 	return cel.And(cel.Not(g.Quiet), cel.Not(c.usual(g.Rule)))
 }
 
-// usual is true for a write that one of the rule's checks knows at a glance to be warned.
+// usual is true for a write that one of the rule's checks knows at a glance to be warned, unless it changes nothing.
 func (c *Compiler) usual(rule string) cel.Expr {
 	var tests []cel.Expr
 	for _, one := range c.checksOf(rule) {
@@ -88,7 +90,7 @@ func (c *Compiler) found(spared func(guard) cel.Expr) cel.Expr {
 		}
 		isAnother := func(other check.Grammar) cel.Expr { return cel.Data(other.Rule != g.Rule) }
 		gates = append(gates, suspects(g))
-		usual = append(usual, cel.And(fact(g.Rule, "IsOn"), c.usual(g.Rule), cel.Not(spared(isAnother))))
+		usual = append(usual, cel.And(fact(g.Rule, "IsOn"), c.usual(g.Rule), changes(g), cel.Not(spared(isAnother))))
 		byRule = append(byRule, cel.And(suspects(g), cel.Or(sends...)))
 	}
 	inFull := cel.And(cel.Or(byRule...), cel.Not(spared(always)))

@@ -160,6 +160,9 @@ func IsBlank(value any) bool {
 	return value == nil || jsonmap.Equal(value, []any{}) || jsonmap.Equal(value, map[string]any{})
 }
 
+// Differs is false only if a write keeps the stored status. It is for the short tests, and so reads no fact.
+const Differs cel.Expr = "!has(object.status) || !has(oldObject.status) || object.status != oldObject.status"
+
 const changeFacts cel.Facts = `
 changesStatus = status != storedStatus
 changesBeside(ignored) = status.exists(key, !(key in ignored) && !(key in storedStatus && same(status[key], storedStatus[key])))

@@ -51,6 +51,7 @@ func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,
 		Quiet:     "!hasMorePaths && asList(status.conditions) == asList(storedStatus.conditions)",
+		Changes:   status.Differs,
 		Decidable: "fewConditions",
 	}
 }

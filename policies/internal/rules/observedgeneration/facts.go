@@ -80,11 +80,13 @@ func Grammar() check.Grammar {
 	return check.Grammar{
 		Rule:      Name,
 		Decidable: "fewConditions",
+		Changes:   status.Differs,
 		Quiet:     "has(object.status) && type(object.status) == map && topIsSound && conditionsAreCurrent && moreAreCurrent",
 		Facts: `
 topIsSound = has(object.status.observedGeneration)
     ? object.status.observedGeneration == generation || topStaysBehind || object.status.observedGeneration == string(generation)
-    : !needsTop && (!ownsTop || has(object.status.conditions) && object.status.conditions != [])
+    : !needsTop && (!ownsTop || has(object.status.conditions) && object.status.conditions != []
+        && has(object.status.conditions[0].observedGeneration))
 topStaysBehind = type(object.status.observedGeneration) == int && inRange(object.status.observedGeneration)
     && has(oldObject.status) && type(oldObject.status) == map && holds(oldObject.status.observedGeneration, object.status.observedGeneration)
 isCurrent(item) = type(item) == map && (has(item.observedGeneration)

@@ -36,7 +36,6 @@ func Missing() check.Check {
 reportsFailureUndated = has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
     && allMain(!has(condition.observedGeneration)) && hasOnlyMainSlots && !stampsFromGeneration && !isRetrofitted
     && object.status.conditions.exists(condition, isTrue(condition) ? isOneOf(condition, alarmTypes) : isReady(condition))
-    && (!has(oldObject.status) || object.status != oldObject.status)
 isUndated(counts, ignored) = (needsConditions || !topCarries) && anyCondition(counts && lacks(condition))
     || !topCarries && (needsTop || !(top == -1 || startsAtZero && topIsZero || anyCondition(counts && carries(condition))
         || !ownsTop && !anyCondition(counts && 'slotted' in place.is) || emptyBeside(ignored)))

@@ -10,6 +10,7 @@ import (
 	"github.com/statute-dev/statute/policies/internal/cel"
 	"github.com/statute-dev/statute/policies/internal/check"
 	"github.com/statute-dev/statute/policies/internal/fieldpath"
+	"github.com/statute-dev/statute/policies/internal/status"
 )
 
 type churn struct {
@@ -123,6 +124,7 @@ func Grammar() check.Grammar {
 		Decidable: "true",
 		Quiet: `size(status) != size(storedStatus) || size(status) <= 64
 			&& status.exists(key, !(key in restlessFields) && !(key in storedStatus && same(status[key], storedStatus[key])))`,
-		Facts: alikeFacts(),
+		Changes: status.Differs,
+		Facts:   alikeFacts(),
 	}
 }
