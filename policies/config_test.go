@@ -56,6 +56,9 @@ func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
 		"policies: {p: {preset: fluxcd}}":                                    `policies.p.preset: "fluxcd" is not valid; the nearest is "flux"`,
 		"policies: {p: {mode: Warn}}":                                        "policies.p.match: is required",
 		"policies: [a]":                                                      "policies: must be a map",
+		"policies:\n- a":                                                     "line 1: policies: must be a map",
+		"audit: {all: maybe}":                                                `audit.all: must be true or false, not "maybe"`,
+		"exempt: {users: [a, null]}":                                         "exempt.users[1]: is empty",
 		"maxMode: Warn\nmaxMode: Audit":                                      `line 2: mapping key "maxMode" already defined`,
 		"exceptions: {e: {names: [a]}}":                                      "exceptions.e.reason: is required",
 		"exceptions: {e: {reason: r}}":                                       "exceptions.e",
@@ -71,6 +74,12 @@ func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
 		if _, err := policies.ParseConfig([]byte(config)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", config, err, want)
 		}
+	}
+}
+
+func TestAQuotedBooleanIsABoolean(t *testing.T) {
+	if ruletest.Config(t, `audit: {all: "true"}`).Hash() != ruletest.Config(t, "audit: {all: true}").Hash() {
+		t.Error("the two configs differ")
 	}
 }
 

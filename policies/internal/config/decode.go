@@ -1,8 +1,8 @@
 package config
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -12,11 +12,10 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 	yamlv3 "go.yaml.in/yaml/v3"
 
-	"github.com/statute-dev/statute/policies/internal/exception"
 	"github.com/statute-dev/statute/policies/internal/format"
-	"github.com/statute-dev/statute/policies/internal/jsonmap"
 	"github.com/statute-dev/statute/policies/internal/rules"
 	"github.com/statute-dev/statute/policies/internal/text"
+	"github.com/statute-dev/statute/policies/yamlpath"
 )
 
 // What a config type can say about itself.
@@ -28,113 +27,131 @@ type (
 	repairer  interface{ Repair() string }
 )
 
-// fault is in a field below the value being decoded, or in that value itself.
-type fault struct{ field, reason string }
-
-func (f fault) Error() string { return f.reason }
-
-// vetted is a struct's input that prepare has seen already.
-type vetted map[string]any
-
-func decode(input, into any) error {
-	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: into, TagName: "json", Squash: true, DecodeHook: prepare})
-	if err != nil {
-		return err
-	}
-	return decoder.Decode(input)
+// decoder lays YAML over what a value holds: its defaults, then a preset, then the user's fields.
+type decoder struct {
+	root   *yamlv3.Node
+	faults []fault
 }
 
-// prepare checks each value before the decoder stores it.
-func prepare(from, to reflect.Value) (any, error) {
-	fields, isMap := from.Interface().(map[string]any)
-	items, isList := from.Interface().([]any)
-	word, isText := from.Interface().(string)
+type fault struct {
+	line int
+	text string
+}
+
+func (d *decoder) fail(w written, reason string, field ...string) {
+	path := w.pathTo(field...)
+	d.faults = append(d.faults, fault{yamlpath.Line(d.root, path), spell(path) + ": " + reason})
+}
+
+func (d *decoder) decode(input any, to reflect.Value) {
+	// Neither call can fail, since the hook passes on only what fits.
+	library, _ := mapstructure.NewDecoder(&mapstructure.DecoderConfig{Result: to.Addr().Interface(), TagName: "json", Squash: true, DecodeHook: d.open})
+	_ = library.Decode(input)
+}
+
+// open reads one level of YAML, and returns what is left for the library to store.
+func (d *decoder) open(from, to reflect.Value) (rest any, _ error) {
+	w, isWritten := from.Interface().(written)
+	keys, isMap := w.keys()
+	var items []yamlv3.Node
+	var word string
 	switch kind := to.Kind(); {
-	case from.Type() == reflect.TypeFor[vetted](), kind == reflect.Pointer:
-		return from.Interface(), nil
+	case !isWritten || kind == reflect.Pointer:
+		rest = from.Interface()
 	case kind == reflect.Struct && isMap:
-		return decodeStruct(fields, to.Type())
+		d.fill(w, keys, to)
 	case kind == reflect.Map && isMap:
-		// Null is how a later Helm values file removes a key.
-		return overlay(nil, fields), nil
-	case kind == reflect.Struct, kind == reflect.Map:
-		return nil, errors.New("must be a map")
-	case kind == reflect.Slice && !isList:
-		return nil, errors.New("must be a list")
-	case kind == reflect.Slice && slices.Contains(items, nil):
-		return nil, fault{strconv.Itoa(slices.Index(items, nil)), "is empty"}
-	case kind == reflect.Slice:
+		rest = w.entries(keys, to)
+	case kind == reflect.Struct || kind == reflect.Map:
+		d.fail(w, "must be a map")
+	case kind == reflect.Slice && w.node.Decode(&items) == nil:
 		to.SetZero()
-		return items, nil
-	case !isText:
-		return nil, errors.New("must be a single value")
-	case kind == reflect.Bool:
-		var truth bool
-		if word == "" || yamlv3.Unmarshal([]byte(word), &truth) != nil {
-			return nil, errors.New("must be true or false, not " + text.Show(word))
-		}
-		return truth, nil
+		rest = d.items(w, items)
+	case kind == reflect.Slice:
+		d.fail(w, "must be a list")
+	case w.node.Decode(&word) != nil:
+		d.fail(w, "must be a single value")
+	case kind == reflect.String:
+		rest = d.text(w, word, to.Type())
+	case word == "" || yamlv3.Unmarshal([]byte(word), to.Addr().Interface()) != nil:
+		d.fail(w, "must be true or false, not "+text.Show(word))
 	}
-	return checkText(word, to.Type())
+	return rest, nil
 }
 
-func decodeStruct(fields map[string]any, t reflect.Type) (any, error) {
-	value := reflect.New(t)
-	applyDefaults(value.Elem())
-	var faults []error
-	names := fieldNames(t)
-	for key, field := range fields {
+func (d *decoder) items(w written, nodes []yamlv3.Node) []written {
+	items := []written{}
+	for i, node := range nodes {
+		item := written{node: node, path: w.pathTo(strconv.Itoa(i))}
+		if isNull(&node) {
+			d.fail(item, "is empty")
+			continue
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value) {
+	var preset Preset
+	switch {
+	case new(keys["preset"]).Decode(&preset) == nil && preset != "" && to.Type() == reflect.TypeFor[Policy]():
+		to.Set(reflect.ValueOf(Bare(preset)))
+	case w.below.IsValid():
+		to.Set(w.below)
+	case to.IsZero():
+		applyDefaults(to)
+	}
+	before, known := len(d.faults), fieldsOf(to.Type())
+	for key, node := range keys {
 		switch {
-		case !slices.Contains(names, key):
-			faults = append(faults, fault{key, fmt.Sprintf("unknown field; the nearest is %q", text.Nearest(key, names))})
-		case field == nil && t == reflect.TypeFor[rules.Set]() && isOptional(t, key):
-			faults = append(faults, fault{key, "is empty; write {} to switch the rule on, or {mode: Disabled} to switch it off"})
+		case known[key] == nil:
+			d.fail(w, fmt.Sprintf("unknown field; the nearest is %q", text.Nearest(key, slices.Sorted(maps.Keys(known)))), key)
+		case isNull(&node) && to.Type() == reflect.TypeFor[rules.Set]() && isOptionalRule(key):
+			d.fail(w, "is empty; write {} to switch the rule on, or {mode: Disabled} to switch it off", key)
 		}
 	}
-	if t == reflect.TypeFor[Policy]() {
-		fields = overlay(presetFields(jsonmap.Text(fields, "preset")), fields)
-	}
-	if err := errors.Join(append(faults, decode(vetted(fields), value.Interface()))...); err != nil {
-		return nil, err
-	}
-	if invalid := validate(value.Interface()); invalid != nil {
-		return nil, fault{invalid.Field, invalid.Reason}
-	}
-	return value.Elem().Interface(), nil
-}
-
-func validate(value any) *format.Invalid {
-	switch typed := value.(type) {
-	case *exception.Exception:
-		var names []string
-		for _, c := range rules.Checks() {
-			names = append(names, c.Name)
+	d.decode(w.entries(keys, to), to)
+	if checked, ok := to.Addr().Interface().(validator); ok && len(d.faults) == before {
+		if invalid := checked.Validate(); invalid != nil {
+			d.fail(w, invalid.Reason, strings.FieldsFunc(invalid.Field, func(r rune) bool { return r == '.' })...)
 		}
-		return typed.Validate(names)
-	case validator:
-		return typed.Validate()
 	}
-	return nil
 }
 
-func checkText(word string, t reflect.Type) (string, error) {
+func (d *decoder) text(w written, word string, t reflect.Type) string {
 	switch typed := reflect.ValueOf(word).Convert(t).Interface().(type) {
 	case enum:
 		values := typed.Values()
 		if i := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, word) }); i >= 0 {
-			return values[i], nil
+			return values[i]
 		}
-		return "", fmt.Errorf("%s is not valid; the nearest is %q (one of %s)", text.Show(word), text.Nearest(word, values), strings.Join(values, ", "))
+		d.fail(w, fmt.Sprintf("%s is not valid; the nearest is %q (one of %s)", text.Show(word), text.Nearest(word, values), strings.Join(values, ", ")))
 	case formatted:
 		pattern, want := typed.Format()
 		valid := regexp.MustCompile(pattern).MatchString
-		if valid(word) {
-			break
-		}
 		if r, ok := typed.(repairer); ok && valid(r.Repair()) {
 			want += "; the nearest is " + text.Show(r.Repair())
 		}
-		return "", fmt.Errorf("%s is not %s", text.Show(word), want)
+		if !valid(word) {
+			d.fail(w, text.Show(word)+" is not "+want)
+		}
 	}
-	return word, nil
+	return word
+}
+
+// fieldsOf returns the types of a struct's fields, by the names that they are written under.
+func fieldsOf(t reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	for _, field := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			fields[name] = field.Type
+		}
+	}
+	return fields
+}
+
+func isOptionalRule(name string) bool {
+	t := fieldsOf(reflect.TypeFor[rules.Set]())[name]
+	return t != nil && t.Kind() == reflect.Pointer
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
-
-	"github.com/statute-dev/statute/policies/internal/rules"
 )
 
 // JSONSchema describes what Parse accepts, from the same types.
@@ -27,7 +25,7 @@ func JSONSchema() *jsonschema.Schema {
 	policy := at(s, "policies").AdditionalProperties
 	policy.AnyOf = unlessDisabled("match", "preset")
 	at(policy, "match").Items.MinProperties = new(uint64(1))
-	allowNull(s, reflect.TypeFor[rules.Set]())
+	allowNull(s)
 	return s
 }
 
@@ -43,18 +41,18 @@ func unlessDisabled(fields ...string) []*jsonschema.Schema {
 }
 
 // allowNull lets Helm's null stand for each field that is neither required nor an optional rule.
-func allowNull(s *jsonschema.Schema, ruleSet reflect.Type) {
+func allowNull(s *jsonschema.Schema) {
 	below := map[*jsonschema.Schema]bool{s.Items: false, s.AdditionalProperties: true}
 	if s.Properties != nil {
 		for name, field := range s.Properties.FromOldest() {
-			below[field] = !slices.Contains(s.Required, name) && !isOptional(ruleSet, name)
+			below[field] = !slices.Contains(s.Required, name) && !isOptionalRule(name)
 		}
 	}
 	for field, nullable := range below {
 		if field == nil || field.Type == "" {
 			continue
 		}
-		allowNull(field, ruleSet)
+		allowNull(field)
 		if nullable {
 			field.Extras = map[string]any{"type": []string{field.Type, "null"}}
 			field.Type = ""

@@ -10,6 +10,7 @@ import (
 	"github.com/statute-dev/statute/policies/internal/format"
 	"github.com/statute-dev/statute/policies/internal/glob"
 	"github.com/statute-dev/statute/policies/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/internal/rules"
 	"github.com/statute-dev/statute/policies/internal/text"
 )
 
@@ -57,7 +58,7 @@ func (d Deadline) Time() time.Time {
 func (e *Exception) Default() { *e = Exception{Enabled: true, Mode: Lowered(check.Audit)} }
 
 // Validate refuses an exception that is unexplained, or covers everything or nothing.
-func (e Exception) Validate(checks []string) *format.Invalid {
+func (e Exception) Validate() *format.Invalid {
 	switch {
 	case !e.Enabled:
 		return nil
@@ -67,6 +68,10 @@ func (e Exception) Validate(checks []string) *format.Invalid {
 		return &format.Invalid{Reason: "would cover every finding; give checks, resources, namespaces, names, users, groups or fieldManagers"}
 	case e.Until != "" && e.Until.Time().IsZero():
 		return &format.Invalid{Field: "until", Reason: text.Show(string(e.Until)) + " is not in the calendar"}
+	}
+	var checks []string
+	for _, c := range rules.Checks() {
+		checks = append(checks, c.Name)
 	}
 	for _, pattern := range e.Checks {
 		if !slices.ContainsFunc(checks, pattern.Match) {
