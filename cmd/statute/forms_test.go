@@ -107,6 +107,7 @@ func TestLintRefusesWhatIsPastItsLimits(t *testing.T) {
 	for want, text := range map[string]string{
 		"aliases expand":       bomb,
 		"more than 256 levels": strings.Repeat(`{"a":`, 300) + "1" + strings.Repeat("}", 300),
+		"nested more than":     "apiVersion: v1\nkind: X\nspec: &itself [*itself]\n",
 		"above the limit":      strings.Repeat(zipped(strings.Repeat("#", 1<<20)), 129),
 	} {
 		if got := statute(t, strings.NewReader(text), "lint", "-"); got.Status != 2 || !strings.Contains(got.Stderr, want) {

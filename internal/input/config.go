@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,74 +38,61 @@ type ChartValues struct {
 	Namespace string `json:"-"`
 }
 
-// The keys of the chart's ConfigMap.
-const (
-	ConfigKey = "config.yaml"
-	valuesKey = "values.yaml"
-)
+// ConfigKey is the config's key in the chart's ConfigMap.
+const ConfigKey = "config.yaml"
 
 // ReadSettings reads a config, Helm values that have one, or manifests with the
 // chart's ConfigMap among them. An empty path gives the defaults.
 func ReadSettings(path string, stdin io.Reader) (Settings, error) {
-	var documents []*Document
-	if path != "" {
-		if fault := eachDocument(path, stdin, func(d *Document) { documents = append(documents, d) }); fault != nil {
-			return Settings{}, fault
-		}
+	if path == "" {
+		return parseSettings(&Document{}, nil, nil)
 	}
+	var text []byte
 	var holders []*Object
-	m := &Manifests{}
-	r := fileReader{Manifests: m, file: file{path: path}, allowance: aliasAllowance, visit: func(o *Object) *Error {
+	r := fileReader{Manifests: &Manifests{}, file: file{path: path}, visit: func(o *Object) *Error {
 		if data, _, _ := unstructured.NestedString(o.Object, "data", ConfigKey); o.GetKind() == "ConfigMap" && strings.Contains(data, "statute.dev/v1") {
 			holders = append(holders, o)
 		}
 		return nil
 	}}
-	var text []byte
-	for _, d := range documents {
-		r.document(d)
+	fault := eachDocument(path, stdin, func(d *Document) {
 		text = append(text, d.Text...)
-	}
+		r.document(d)
+	})
+	unreadable := slices.IndexFunc(r.Faults, func(e *Error) bool { return errors.Is(e, ErrEncoding) || errors.Is(e, ErrTemplate) })
 	switch {
+	case fault != nil:
+		return Settings{}, fault
 	case len(holders) > 1:
 		return Settings{}, holders[1].Errorf("", "a second ConfigMap with a Statute config; keep one")
 	case len(holders) == 1:
 		return SettingsIn(&holders[0].Unstructured, path, holders[0].Line("data["+ConfigKey+"]"))
-	}
-	for _, fault := range m.Faults {
-		if errors.Is(fault, ErrEncoding) || errors.Is(fault, ErrTemplate) {
-			return Settings{}, fault
-		}
+	case unreadable >= 0:
+		return Settings{}, r.Faults[unreadable]
 	}
 	text = asYAML(bytes.ToValidUTF8(text, nil))
-	return parseSettings(&Document{File: path, line: 1}, text, text)
+	return parseSettings(&Document{File: path}, text, text)
 }
 
 // SettingsIn reads the chart's ConfigMap, whose config starts after a line of a file.
 func SettingsIn(configMap *unstructured.Unstructured, file string, line int) (Settings, error) {
 	data, _, _ := unstructured.NestedStringMap(configMap.Object, "data")
-	settings, err := parseSettings(&Document{File: file, line: line + 1}, []byte(data[ConfigKey]), []byte(data[valuesKey]))
+	settings, err := parseSettings(&Document{File: file, linesBefore: line}, []byte(data[ConfigKey]), []byte(data["values.yaml"]))
 	settings.Chart.Namespace = configMap.GetNamespace()
 	return settings, err
 }
-
-var configFault = regexp.MustCompile(`^(?:yaml: )?\s*line (\d+): (.*)`)
 
 func parseSettings(at *Document, config, values []byte) (Settings, error) {
 	parsed, err := policies.ParseConfig(config)
 	if err != nil && strings.HasPrefix(err.Error(), "yaml: line") {
 		return Settings{}, at.syntaxError(err)
 	} else if err != nil {
-		var faults []*Error
-		for reason := range strings.SplitSeq(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n"), "\n") {
-			fault := &Error{File: at.File, Err: errors.New(reason)}
-			if parts := configFault.FindStringSubmatch(reason); parts != nil {
-				line, _ := strconv.Atoi(parts[1])
-				fault = at.errorf(line, "%s", parts[2])
-			}
-			faults = append(faults, fault)
+		var faults []error
+		for message := range strings.SplitSeq(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n"), "\n") {
+			line, reason := lineOf(message)
+			faults = append(faults, at.errorf(line, "%s", reason))
 		}
-		return Settings{}, Join(faults)
+		return Settings{}, errors.Join(faults...)
 	}
 	settings := Settings{Config: parsed.At(time.Now())}
 	if err := yaml.Unmarshal(values, &settings.Chart); err != nil && bytes.Contains(values, []byte("registration")) {

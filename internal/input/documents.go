@@ -26,9 +26,8 @@ type Document struct {
 	// List is true if its objects are in a wrapper.
 	List bool
 
-	// line is that of the text's start.
-	line int
-	root *yamlv3.Node
+	linesBefore int
+	root        *yamlv3.Node
 }
 
 var marker = regexp.MustCompile(`^---(\s|$)`)
@@ -45,12 +44,12 @@ func (d *Document) IsArray() bool {
 }
 
 func (d *Document) errorf(line int, format string, args ...any) *Error {
-	return &Error{File: d.File, Line: d.line + line - 1, Err: fmt.Errorf(format, args...)}
+	return &Error{File: d.File, Line: d.linesBefore + line, Err: fmt.Errorf(format, args...)}
 }
 
 // part returns the document that is a piece of this one's text.
 func (d *Document) part(text []byte, linesBefore int) *Document {
-	return &Document{File: d.File, Text: text, JSON: d.JSON, line: d.line + linesBefore}
+	return &Document{File: d.File, Text: text, JSON: d.JSON, linesBefore: d.linesBefore + linesBefore}
 }
 
 // eachDocument cuts a file at its markers, as kubectl does. kubectl's own reader would lose the line numbers and the bytes.
@@ -58,7 +57,7 @@ func eachDocument(path string, stdin io.Reader, visit func(*Document)) *Error {
 	if info, err := os.Stat(path); path != Stdin && err == nil && info.Size() > MaxFileBytes {
 		return fileError(path, errTooLarge)
 	}
-	d, lines, size := &Document{File: path, line: 1}, 0, 0
+	d, lines, size := &Document{File: path}, 0, 0
 	fault := Stream(path, stdin, func(r io.Reader) error {
 		return EachLine(r, MaxFileBytes, func(_ int, text []byte) error {
 			size += len(text)
@@ -69,12 +68,12 @@ func eachDocument(path string, stdin io.Reader, visit func(*Document)) *Error {
 				text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 			}
 			for line := range bytes.Lines(text) {
-				lines++
 				if line[0] == '-' && marker.Match(line) && d.Text != nil {
 					visit(d)
-					d = &Document{File: path, line: lines}
+					d = &Document{File: path, linesBefore: lines}
 				}
 				d.Text = append(d.Text, line...)
+				lines++
 			}
 			return nil
 		})

@@ -28,7 +28,7 @@ type Manifests struct {
 // Each visits the objects at some paths, in order. The visitor may return an object's fault.
 func (m *Manifests) Each(paths []string, visit func(*Object) *Error) {
 	for _, f := range m.expand(paths) {
-		r := fileReader{Manifests: m, file: f, allowance: aliasAllowance, visit: visit}
+		r := fileReader{Manifests: m, file: f, visit: visit}
 		m.note(eachDocument(f.path, m.Stdin, r.document))
 	}
 }
@@ -42,7 +42,8 @@ func (m *Manifests) note(fault *Error) {
 type fileReader struct {
 	*Manifests
 	file
-	allowance int
+	// spent is how much of aliasAllowance is gone.
+	spent int
 	// templated is true from the first document that shows the file to be a template.
 	templated bool
 	visit     func(*Object) *Error
@@ -70,10 +71,9 @@ func (r *fileReader) document(whole *Document) {
 func (r *fileReader) read(d *Document) {
 	data, fault := d.Text, (*Error)(nil)
 	if !d.JSON {
-		data, fault = d.asJSON(&r.allowance)
-	}
-	if fault == nil && tooDeep(data) {
-		fault = d.errorf(1, "nested more than %d levels deep", MaxDepth)
+		data, fault = d.asJSON(&r.spent)
+	} else if tooDeep(data) {
+		fault = d.errorf(1, "%w", errTooDeep)
 	}
 	if template := d.template(fault != nil, r.found); template != nil {
 		r.templated = true

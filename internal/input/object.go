@@ -2,7 +2,6 @@ package input
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -21,6 +20,8 @@ import (
 
 // MaxDepth limits nesting. The deepest published CRDs have well under a hundred levels.
 const MaxDepth = 256
+
+var errTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
 
 // Object is a Kubernetes object and where it was written.
 type Object struct {
@@ -44,10 +45,11 @@ func (o *Object) Line(path string) int {
 	}
 	if o.source.root == nil {
 		// JSON that the YAML parser refuses has all of its findings on its first line.
-		_, _ = o.source.validText()
-		o.source.root = cmp.Or(o.source.root, &yamlv3.Node{})
+		document := yamlv3.Node{Content: []*yamlv3.Node{{}}}
+		_ = yamlv3.Unmarshal(o.source.Text, &document)
+		o.source.root = document.Content[0]
 	}
-	return o.source.line + yamlpath.Line(o.source.root, steps) - 1
+	return o.source.linesBefore + yamlpath.Line(o.source.root, steps)
 }
 
 // Errorf returns a fault of the object, at the line of path.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,74 +13,42 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// notText stands in for bytes that are not UTF-8, so that the parser can say where they are.
-const notText = "\U0010fffd"
-
-var (
-	preamble  = regexp.MustCompile(`^((%.*|[ \t]*#.*|\s*)(\n|$))*$`)
-	yamlFault = regexp.MustCompile(`(?s)^(?:yaml: )?\s*(?:line (\d+): )?(.*)`)
+const (
+	// notText stands in for bytes that are not UTF-8, so that the parser can say where they are.
+	notText = "\U0010fffd"
+	// aliasAllowance is how many bytes a file's aliases may expand to, beside ten times its own.
+	aliasAllowance = 4 << 20
+	nodeBytes      = 8
 )
 
-// validText returns a text whose comments are valid UTF-8, or the fault of a value that is not.
-func (d *Document) validText() ([]byte, *Error) {
+var (
+	preamble    = regexp.MustCompile(`^((%.*|[ \t]*#.*|\s*)(\n|$))*$`)
+	parserFault = regexp.MustCompile(`(?s)^(?:yaml: )?\s*(?:line (\d+): )?(.*)`)
+)
+
+// asJSON reads a YAML document with kubectl's library. It adds the size of its aliases to what the file has spent.
+func (d *Document) asJSON(spent *int) ([]byte, *Error) {
 	if at := bytes.IndexByte(d.Text, 0); at >= 0 {
 		return nil, d.errorf(1+bytes.Count(d.Text[:at], []byte("\n")), "%w", ErrEncoding)
 	}
 	text := bytes.ToValidUTF8(d.Text, []byte(notText))
-	if bytes.HasPrefix(text, []byte("%")) && preamble.Match(text) {
-		return nil, nil
-	}
 	decoder := yamlv3.NewDecoder(bytes.NewReader(text))
 	var first, second yamlv3.Node
-	err := decoder.Decode(&first)
-	if err == nil {
-		d.root = first.Content[0]
-		err = decoder.Decode(&second)
-	}
-	switch {
-	case err == nil:
-		// kubectl would drop it in silence.
-		return nil, d.errorf(second.Line, `a second document must start with "---" on a line of its own`)
-	case !errors.Is(err, io.EOF):
+	if err := decoder.Decode(&first); errors.Is(err, io.EOF) || err != nil && text[0] == '%' && preamble.Match(text) {
+		return []byte("null"), nil
+	} else if err != nil {
 		return nil, d.syntaxError(err)
 	}
-	if bad := withNotText(&first); bad != nil && !utf8.Valid(d.Text) {
-		return nil, d.errorf(bad.Line, "%w", ErrEncoding)
+	if err := decoder.Decode(&second); err == nil {
+		// kubectl would drop it in silence.
+		return nil, d.errorf(second.Line, `a second document must start with "---" on a line of its own`)
+	} else if !errors.Is(err, io.EOF) {
+		return nil, d.syntaxError(err)
 	}
-	return text, nil
-}
-
-func withNotText(n *yamlv3.Node) *yamlv3.Node {
-	if strings.Contains(n.Value, notText) {
-		return n
-	}
-	for _, child := range n.Content {
-		if bad := withNotText(child); bad != nil {
-			return bad
-		}
-	}
-	return nil
-}
-
-func (d *Document) syntaxError(err error) *Error {
-	parts := yamlFault.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	reason := strings.Replace(parts[2], "cannot start any token", "cannot start any token, such as a tab in the indentation", 1)
-	return d.errorf(max(line, 1), "not valid YAML: %s", reason)
-}
-
-// aliasAllowance is how many bytes a file's aliases may expand to, beside ten times its own.
-const aliasAllowance = 4 << 20
-
-// asJSON reads a YAML document with kubectl's library. It takes the size of its aliases off the file's allowance.
-func (d *Document) asJSON(allowance *int) ([]byte, *Error) {
-	text, fault := d.validText()
-	if fault != nil || d.root == nil {
-		return []byte("null"), fault
-	}
-	*allowance += 10 * len(text)
-	if !spend(d.root, allowance) {
-		return nil, d.errorf(d.root.Line, "aliases expand to more than %d MiB beside ten times the file's size", aliasAllowance>>20)
+	d.root = first.Content[0]
+	*spent -= 10 * len(text)
+	if fault := d.vet(d.root, 0, utf8.Valid(d.Text), spent); fault != nil {
+		return nil, fault
 	}
 	data, err := yaml.YAMLToJSON(text)
 	if err != nil {
@@ -90,14 +57,36 @@ func (d *Document) asJSON(allowance *int) ([]byte, *Error) {
 	return data, nil
 }
 
-func spend(n *yamlv3.Node, allowance *int) bool {
-	const nodeBytes = 8
-	*allowance -= len(n.Value) + nodeBytes
-	if *allowance < 0 {
-		return false
+// vet follows aliases, as kubectl's library is about to.
+func (d *Document) vet(n *yamlv3.Node, depth int, isText bool, spent *int) *Error {
+	*spent += len(n.Value) + nodeBytes
+	switch {
+	case !isText && strings.Contains(n.Value, notText):
+		return d.errorf(n.Line, "%w", ErrEncoding)
+	case *spent > aliasAllowance:
+		return d.errorf(d.root.Line, "aliases expand to more than %d MiB beside ten times the file's size", aliasAllowance>>20)
+	case depth > MaxDepth:
+		return d.errorf(n.Line, "%w", errTooDeep)
+	case n.Alias != nil:
+		return d.vet(n.Alias, depth, isText, spent)
 	}
-	if n.Alias != nil {
-		return spend(n.Alias, allowance)
+	for _, child := range n.Content {
+		if fault := d.vet(child, depth+1, isText, spent); fault != nil {
+			return fault
+		}
 	}
-	return !slices.ContainsFunc(n.Content, func(child *yamlv3.Node) bool { return !spend(child, allowance) })
+	return nil
+}
+
+func (d *Document) syntaxError(err error) *Error {
+	line, reason := lineOf(err.Error())
+	reason = strings.Replace(reason, "cannot start any token", "cannot start any token, such as a tab in the indentation", 1)
+	return d.errorf(max(line, 1), "not valid YAML: %s", reason)
+}
+
+// lineOf takes the line off a parser's message. It is 0 if there is none.
+func lineOf(message string) (line int, reason string) {
+	parts := parserFault.FindStringSubmatch(message)
+	line, _ = strconv.Atoi(parts[1])
+	return line, parts[2]
 }
