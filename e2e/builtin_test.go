@@ -31,6 +31,11 @@ func TestBuiltinPoliciesNeedNoServer(t *testing.T) {
 	lab.Must(t, denial(operator.Report(widget, "{observedGeneration: 2}"), "observed-generation/ahead"))
 	lab.Must(t, operator.Report(widget, "{conditions: [{type: Ready, status: 'False'}]}"))
 
+	t.Log("a write in an excluded namespace is not judged")
+	system := object("Widget", "system", "")
+	system.SetNamespace("kube-system")
+	lab.Must(t, operator.Report(operator.Add(system), "{observedGeneration: 2}"))
+
 	t.Log("report reads the findings from the audit log")
 	lab.Eventually(t, "the denial is reported", func() error {
 		report := strings.Join(strings.Fields(c.Try("statute", "report", auditLog).Text()), " ")

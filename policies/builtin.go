@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/policies/internal/compile"
 )
@@ -17,6 +18,8 @@ type Builtin struct {
 	Action registrationv1.ValidationAction
 	// Routes, which have no filters, name the resources. Those of one label need a binding of their own.
 	Routes []Route
+	// NamespaceSelector is that of its bindings.
+	NamespaceSelector *metav1.LabelSelector
 	// Spec lacks its matchConstraints.
 	Spec registrationv1.ValidatingAdmissionPolicySpec
 }
@@ -40,6 +43,12 @@ func (s *Snapshot) Builtins() (all []Builtin, leftOut []string) {
 		}
 	}
 	for _, g := range order {
+		// The API server parses a selector anew for each write, so the gate excludes namespaces for less.
+		selector, excluded := s.config.NamespaceSelector(), s.excluded
+		if g.builtIn {
+			// A selector also spares the control plane's writes the gate, and covers Namespaces themselves.
+			selector, excluded = s.NamespaceSelector(routes[g][0]), nil
+		}
 		add := func(spec *registrationv1.ValidatingAdmissionPolicySpec, action registrationv1.ValidationAction) {
 			if spec == nil {
 				return
@@ -47,10 +56,10 @@ func (s *Snapshot) Builtins() (all []Builtin, leftOut []string) {
 			if spec.Validations == nil {
 				action = registrationv1.Audit
 			}
-			all = append(all, Builtin{g.row.Name, action, routes[g], *spec})
+			all = append(all, Builtin{g.row.Name, action, routes[g], selector, *spec})
 		}
-		add(compiler.Denying(g.row), registrationv1.Deny)
-		add(compiler.Observing(g.row), registrationv1.Warn)
+		add(compiler.Denying(g.row, excluded), registrationv1.Deny)
+		add(compiler.Observing(g.row, excluded), registrationv1.Warn)
 		leftOut = append(leftOut, compiler.LeftOut(g.row)...)
 	}
 	slices.SortStableFunc(all, func(a, b Builtin) int { return cmp.Compare(a.Policy, b.Policy) })

@@ -99,7 +99,7 @@ func (s Static) Builtins() (documents [][]byte, leftOut []string, err error) {
 	}
 	snapshot := s.Config.Snapshot(s.CRDs, s.Registration.ExcludeNamespaces)
 	builtins, leftOut := snapshot.Builtins()
-	for _, object := range registration.Builtins(s.Registration.Name, snapshot, builtins) {
+	for _, object := range registration.Builtins(s.Registration.Name, builtins) {
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 		if err != nil {
 			return nil, nil, err

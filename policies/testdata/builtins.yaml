@@ -10,7 +10,8 @@ matchConditions:
     && type(object.metadata.labels) == map) ? object.metadata.labels : {}].exists(labels,
     [(oldObject != null) ? ((has(oldObject.metadata.labels) && type(oldObject.metadata.labels)
     == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels, ["statute.dev/child-id"].all(key,
-    !(key in storedLabels) || key in labels && labels[key] in [storedLabels[key]])))))'
+    !(key in storedLabels) || key in labels && labels[key] in [storedLabels[key]])))))
+    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: '!(variables.specTriggerSetFound && !variables.terminating)'
@@ -105,7 +106,7 @@ auditAnnotations:
     == "") ? "" : ("[" + records.substring(1) + "]"))[0]'
 failurePolicy: Ignore
 matchConditions:
-- expression: '!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
+- expression: '(!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
     && type(object.metadata.annotations) == map) ? object.metadata.annotations : {}].exists(annotations,
     ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key
     in annotations)))) || [(has(object.spec) && type(object.spec) == map) ? object.spec
@@ -118,7 +119,8 @@ matchConditions:
     : {}].exists(labels, [(oldObject != null) ? ((has(oldObject.metadata.labels) &&
     type(oldObject.metadata.labels) == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels,
     ["statute.dev/child-id"].all(key, !(key in storedLabels) || key in labels && labels[key]
-    in [storedLabels[key]])))))'
+    in [storedLabels[key]])))))) && !((has(request.namespace) ? request.namespace
+    : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: '(!variables.reconcileRequestCompanionFound ? "" : "warn") != "warn"'
@@ -229,7 +231,8 @@ matchConditions:
     && (!has(object.status.conditions) || type(object.status.conditions) == list &&
     size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
     type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
-    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))'
+    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
+    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: |-
@@ -348,7 +351,8 @@ matchConditions:
     size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
     type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
     == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
-    && (!has(object.status) || !has(oldObject.status) || object.status != oldObject.status)'
+    && (!has(object.status) || !has(oldObject.status) || object.status != oldObject.status)
+    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: 'variables.reportsFailureUndated ? false : (variables.observedGenerationMissingAction

@@ -14,8 +14,9 @@ import (
 	"github.com/statute-dev/statute/policies/internal/text"
 )
 
-// Denying returns the built-in policy that makes a row's denials, or nil if it has none. It lacks its matchConstraints.
-func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
+// Denying returns the built-in policy that makes a row's denials outside the excluded
+// namespaces, or nil if it has none. It lacks its matchConstraints.
+func (c *Compiler) Denying(row *Row, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
@@ -27,12 +28,12 @@ func (c *Compiler) Denying(row *Row) *registrationv1.ValidatingAdmissionPolicySp
 			}
 		}
 	}
-	return b.finish()
+	return b.finish(excluded)
 }
 
 // Observing returns the built-in policy that gives a row's warnings, and records
 // all of its findings. The API server's own Audit action would record only the first.
-func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicySpec {
+func (c *Compiler) Observing(row *Row, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
@@ -48,7 +49,7 @@ func (c *Compiler) Observing(row *Row) *registrationv1.ValidatingAdmissionPolicy
 		}
 	}
 	b.record()
-	return b.finish()
+	return b.finish(excluded)
 }
 
 func (c *Compiler) doesNotWarn(one *check.Check) cel.Expr {
@@ -152,11 +153,12 @@ func (b *builtin) recordsBeside(left string) cel.Expr {
 	return all
 }
 
-func (b *builtin) finish() *registrationv1.ValidatingAdmissionPolicySpec {
+func (b *builtin) finish(excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
 	if b.spec.Validations == nil && b.spec.AuditAnnotations == nil {
 		return nil
 	}
-	gate := b.compiler.library.Scope([]cel.Options{b.options}, "").Condition(cel.And(cel.Or(b.gates...), "covered"))
+	inReach := cel.Not(cel.F("objectNamespace in %s", cel.Data(append([]string{}, excluded...))))
+	gate := b.compiler.library.Scope([]cel.Options{b.options}, "").Condition(cel.And(cel.Or(b.gates...), "covered", inReach))
 	b.spec.MatchConditions = []registrationv1.MatchCondition{{Name: "not-plainly-conforming", Expression: gate}}
 	// Under Fail, an evaluation error would be a refusal with 422.
 	b.spec.FailurePolicy = new(registrationv1.Ignore)

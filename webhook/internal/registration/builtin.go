@@ -18,7 +18,7 @@ import (
 const BuiltinLabel = "statute.dev/builtin"
 
 // Builtins returns each policy, followed by its bindings.
-func Builtins(name string, snapshot *policies.Snapshot, builtins []policies.Builtin) []runtime.Object {
+func Builtins(name string, builtins []policies.Builtin) []runtime.Object {
 	var objects []runtime.Object
 	for _, b := range builtins {
 		policy := &registrationv1.ValidatingAdmissionPolicy{TypeMeta: typeMeta("ValidatingAdmissionPolicy"), Spec: b.Spec}
@@ -39,7 +39,7 @@ func Builtins(name string, snapshot *policies.Snapshot, builtins []policies.Buil
 				binding.Spec.MatchResources.ObjectSelector = objectSelector(routes[0])
 			}
 			// On the policy, this selector would be parsed for every write in the cluster.
-			binding.Spec.MatchResources.NamespaceSelector = snapshot.NamespaceSelector(routes[0])
+			binding.Spec.MatchResources.NamespaceSelector = b.NamespaceSelector
 			objects = append(objects, binding)
 		}
 	}
