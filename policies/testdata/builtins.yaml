@@ -214,9 +214,9 @@ variables:
 # Deny on widgets/status
 failurePolicy: Ignore
 matchConditions:
-- expression: '!(has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
-    && has(object.status.conditions) && type(object.status.conditions) == list &&
-    size(object.status.conditions) <= 64 && object.status.conditions.all(condition,
+- expression: '!(!has(object.status.observedGeneration) && has(object.status) && type(object.status)
+    == map && has(object.status.conditions) && type(object.status.conditions) == list
+    && size(object.status.conditions) <= 64 && object.status.conditions.all(condition,
     type(condition) == map && !has(condition.observedGeneration)) && object.status.conditions.exists(condition,
     (has(condition.status) && condition.status == "True") ? (has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"])
@@ -227,12 +227,13 @@ matchConditions:
     <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
     == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
     == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
-    : (has(object.status.conditions) && object.status.conditions != [] && has(object.status.conditions[0].observedGeneration)))
-    && (!has(object.status.conditions) || type(object.status.conditions) == list &&
-    size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
-    type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
-    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
-    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
+    : (has(object.status.conditions[0].observedGeneration) && has(object.status.conditions)
+    && type(object.status.conditions) == list && object.status.conditions != [] &&
+    type(object.status.conditions[0]) == map)) && (!has(object.status.conditions)
+    || size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
+    (has(condition.observedGeneration) ? (condition.observedGeneration == oldObject.metadata.generation)
+    : has(object.status.observedGeneration)) || type(condition) != map) || type(object.status.conditions)
+    != list)) && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: |-
@@ -346,13 +347,14 @@ matchConditions:
     <= oldObject.metadata.generation && has(oldObject.status) && type(oldObject.status)
     == map && has(oldObject.status.observedGeneration) && oldObject.status.observedGeneration
     == object.status.observedGeneration || object.status.observedGeneration == string(oldObject.metadata.generation))
-    : (has(object.status.conditions) && object.status.conditions != [] && has(object.status.conditions[0].observedGeneration)))
-    && (!has(object.status.conditions) || type(object.status.conditions) == list &&
-    size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
-    type(condition) == map && (has(condition.observedGeneration) ? (condition.observedGeneration
-    == oldObject.metadata.generation) : has(object.status.observedGeneration)))))
-    && (!has(object.status) || !has(oldObject.status) || object.status != oldObject.status)
-    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
+    : (has(object.status.conditions[0].observedGeneration) && has(object.status.conditions)
+    && type(object.status.conditions) == list && object.status.conditions != [] &&
+    type(object.status.conditions[0]) == map)) && (!has(object.status.conditions)
+    || size(object.status.conditions) <= 1024 && object.status.conditions.all(condition,
+    (has(condition.observedGeneration) ? (condition.observedGeneration == oldObject.metadata.generation)
+    : has(object.status.observedGeneration)) || type(condition) != map) || type(object.status.conditions)
+    != list)) && (!has(object.status) || !has(oldObject.status) || object.status !=
+    oldObject.status) && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: 'variables.reportsFailureUndated ? false : (variables.observedGenerationMissingAction
@@ -372,7 +374,7 @@ validations:
   reason: Forbidden
 variables:
 - expression: |-
-    has(object.status) && type(object.status) == map && !has(object.status.observedGeneration) &&
+    !has(object.status.observedGeneration) && has(object.status) && type(object.status) == map &&
     has(object.status.conditions) && type(object.status.conditions) == list && size(object.status.conditions) <= 64 &&
     object.status.conditions.all(condition, type(condition) == map && !has(condition.observedGeneration)) &&
     object.status.conditions.exists(condition, (has(condition.status) && condition.status == "True") ? (has(condition.type) &&

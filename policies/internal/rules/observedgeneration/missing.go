@@ -33,7 +33,7 @@ func Missing() check.Check {
 		AdvisoryCEL: "erasable || unsettled || requiresAny && readyCarry || hasOtherLists && !(isUndated(isOwn(place), otherFields) && changesBeside(otherFields))",
 		UsualCEL:    "reportsFailureUndated",
 		Facts: `
-reportsFailureUndated = has(object.status) && type(object.status) == map && !has(object.status.observedGeneration)
+reportsFailureUndated = !has(object.status.observedGeneration) && has(object.status) && type(object.status) == map
     && allMain(!has(condition.observedGeneration)) && hasOnlyMainSlots && !stampsFromGeneration && !isRetrofitted
     && object.status.conditions.exists(condition, isTrue(condition) ? isOneOf(condition, alarmTypes) : isReady(condition))
 isUndated(counts, ignored) = (needsConditions || !topCarries) && anyCondition(counts && lacks(condition))
