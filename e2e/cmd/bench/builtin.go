@@ -32,6 +32,8 @@ func builtin(t lab.T, m method) {
 	awaitRefusal(c, "Governed", "ok")
 	awaitWarning(c, "Governed")
 	awaitWarning(c, "Cautioned")
+	// These arms differ by a few percent, which the usual number of writes would lose in noise.
+	m.writes *= 4
 	m.interleave(none, handmade, passed, noWarn, warn, inWarn)
 
 	header("Built-in policies, 2 KB object")

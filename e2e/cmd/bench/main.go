@@ -14,7 +14,7 @@ import (
 func main() {
 	var m method
 	flag.IntVar(&m.runs, "runs", 5, "runs whose median is reported")
-	flag.IntVar(&m.writes, "writes", 300, "writes of each kind in a run; a tenth of that for large objects")
+	flag.IntVar(&m.writes, "writes", 300, "writes of each kind in a run; a tenth of that for large objects, and four times for built-in policies")
 	parts := flag.String("parts", "latency,large,builtin,scale,memory", "what to measure")
 	flag.StringVar(&m.profiles, "profiles", "", "folder for CPU profiles of the API server, taken after the measurements")
 	peer := flag.Bool("peer", false, "be the webhook that Statute is compared with")
