@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	yamlv3 "go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -84,7 +85,7 @@ func SettingsIn(configMap *unstructured.Unstructured, file string, line int) (Se
 
 func parseSettings(at *Document, config, values []byte) (Settings, error) {
 	parsed, err := policies.ParseConfig(config)
-	if err != nil && strings.HasPrefix(err.Error(), "yaml: line") {
+	if _, namesLines := errors.AsType[*yamlv3.TypeError](err); err != nil && !namesLines && strings.HasPrefix(err.Error(), "yaml: ") {
 		return Settings{}, at.syntaxError(err)
 	} else if err != nil {
 		var faults []error
