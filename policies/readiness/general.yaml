@@ -15,7 +15,8 @@ general:
       means: Failing
     - fields: &phase [status.phase, status.state, status.status, status.health, status.health.status, status.currentState, status.currentStatus,
         status.overallStatus, status.clusterState, status.clusterStatus, status.provisioningState]
-      is: ["*Fail*", "*Error*", "*Degraded*", "Invalid*", "*Unhealthy*", "*Exceeded", Rejected, Denied, Aborted, "*BackOff", "!*Fail*Over*", "!No*Error*"]
+      is: ["*Fail*", "*Error*", "*Degraded*", "Invalid*", "*Unhealthy*", "*Exceeded", Rejected, Denied, Aborted, "*BackOff", "*Crash*", "*Time*Out", Broken, Red,
+        "!*Fail*Over*", "!No*Error*"]
       means: Failing
     - {fields: *phase, is: [Paused, Suspended, Hibernated], means: Paused}
     - {conditions: *main, is: ["!True"], reasons: ["*Paused", "*Suspended"], means: Paused}
@@ -24,8 +25,8 @@ general:
     - {conditions: *main, is: ["!True"], reasons: ["*ing", "*Progress*", "*Pending*", "*Wait*", "Dependenc*"], means: Working}
     - {conditions: *main, is: ["!True"], means: Working}
     - fields: *phase
-      is: ["*ing", "*Pending*", "*Progress*", "Wait*", "Creating*", "Updating*", "Upgrading*", "Scaling*", "Provisioning*", "Installing*", "Fail*Over*", "Not*Ready", Unready,
-        Unavailable, Unknown, New, Init, Queued, Requested, Submitted,
+      is: ["*ing", "*Pending*", "*Progress*", "Wait*", "Creating*", "Updating*", "Upgrading*", "Scaling*", "Provisioning*", "Installing*", "Rolling*", "Fail*Over*",
+        "*Not*Ready", Unready, Unavailable, Unknown, New, Init, Queued, Requested, Submitted,
         "!*Running", "!Serving", "!Listening", "!Watching", "!Monitoring", "!Streaming", "!Replicating", "!Passing", "!Existing", "!*Warning"]
       means: Working
     - {fields: &flag [status.ready, status.healthy], is: [false], means: Working}

@@ -34,6 +34,7 @@ const (
 	// Translatable has room for Statute's own condition, and PhaseOnly has no conditions.
 	Translatable = "{type: object, properties: {" + slot + ", phase: {type: string}, conditions: {type: array, items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}"
 	PhaseOnly    = "{type: object, properties: {phase: {type: string}, note: {type: string}}}"
+	Schemaless   = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
 	NoSlot       = "{type: object, properties: {conditions: {type: array, items: {type: object}}}}"
 )
 

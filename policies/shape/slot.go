@@ -25,6 +25,8 @@ const (
 // Slot is a place for an observedGeneration.
 type Slot struct {
 	Type SlotType
+	// Implicit is true for a slot that only exists because unknown fields are kept.
+	Implicit bool
 	// DeclaredInteger is false for a slot that only exists because unknown fields are kept.
 	DeclaredInteger bool
 	Nullable        bool
@@ -66,7 +68,7 @@ func preserves(s schema) bool {
 	return s.XPreserveUnknownFields != nil && *s.XPreserveUnknownFields
 }
 
-func openSlot() Slot { return Slot{Type: IntegerSlot, Writable: true} }
+func openSlot() Slot { return Slot{Type: IntegerSlot, Implicit: true, Writable: true} }
 
 func slotIn(parent schema) Slot {
 	field, declared := parent.Properties[GenerationField]

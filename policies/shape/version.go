@@ -48,6 +48,11 @@ func (v Version) HasSlot() bool {
 	return v.OwnsTop() || slices.ContainsFunc(v.Lists, func(l List) bool { return l.Slot.Exists() })
 }
 
+// IsSchemaless reports whether status can hold a generation only because it keeps unknown fields.
+func (v Version) IsSchemaless() bool {
+	return v.Top.Implicit && !slices.ContainsFunc(v.Lists, func(l List) bool { return l.Slot.Exists() && !l.Slot.Implicit })
+}
+
 // OwnsTop reports whether there is a top-level slot that the retrofit did not add.
 func (v Version) OwnsTop() bool { return v.Top.Exists() && !v.Retrofit.Added.Slot }
 

@@ -4,20 +4,22 @@ import (
 	"slices"
 
 	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/text"
 )
 
 // Vocabulary has the words in which an operator says that it is done, or that it is not.
 type Vocabulary struct {
 	Ready, Alarms, Phases []string
+	// UsualPhases is true if the usual words for work and failure count beside Phases.
+	UsualPhases bool
 }
 
 // Unsettled reports whether the status does not itself say that the work is done.
 func (w Write) Unsettled() bool { return w.unsettled }
 
 func (w Write) isUnsettled() bool {
-	return w.Any(IsUnready) || w.Any(w.IsAlarm) || w.Phase() != "" || w.LacksReady()
+	hasUnfinishedPhase := w.vocabulary.isUnfinishedPhase(w.Status["phase"]) || w.vocabulary.isUnfinishedPhase(w.Status["state"])
+	return w.Any(IsUnready) || w.Any(w.IsAlarm) || hasUnfinishedPhase || w.Status["ready"] == false || w.LacksReady()
 }
 
 // IsUnready is true for a ready condition that is not True.
@@ -33,24 +35,12 @@ func (w Write) LacksReady() bool {
 	return w.Any(func(c Condition) bool { return c.List.Own }) && !w.Any(Condition.IsOwnReady)
 }
 
-// Phase returns the field, phase or state, that has an unsettled word, or "".
-func (w Write) Phase() string {
-	for _, field := range []string{"phase", "state"} {
-		word := text.LowerASCII(jsonmap.Text(w.Status, field))
-		if slices.ContainsFunc(w.vocabulary.Phases, func(phase string) bool { return text.LowerASCII(phase) == word }) && word != "" {
-			return field
-		}
-	}
-	return ""
-}
-
 const settledFacts cel.Facts = `
-option readyTypes, alarmTypes, unsettledPhases
-unsettled = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || isUnsettledPhase(status.phase) || isUnsettledPhase(status.state) || lacksReady
+option readyTypes, alarmTypes
+unsettled = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || hasUnfinishedPhase || holds(status.ready, false) || lacksReady
 isUnready(item) = isReady(item) && !isTrue(item)
 isAlarm(where, item) = isOwn(where) && isOneOf(item, alarmTypes) && isTrue(item)
 lacksReady = !anyCondition(where, condition, isOwnReady(where, condition)) && anyCondition(where, condition, isOwn(where))
-isUnsettledPhase(word) = asText(word) != '' && size(word) <= 1024 && word.lowerAscii() in unsettledPhases
 `
 
 func (w Vocabulary) options() cel.Options {
@@ -59,8 +49,9 @@ func (w Vocabulary) options() cel.Options {
 		phases[i] = text.LowerASCII(phase)
 	}
 	return cel.Options{
-		"readyTypes":      cel.List(w.Ready),
-		"alarmTypes":      cel.List(w.Alarms),
-		"unsettledPhases": cel.List(phases),
+		"readyTypes":       cel.List(w.Ready),
+		"alarmTypes":       cel.List(w.Alarms),
+		"unsettledPhases":  cel.List(phases),
+		"takesUsualPhases": cel.Bool(w.UsualPhases),
 	}
 }

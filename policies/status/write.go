@@ -33,7 +33,7 @@ func IsStatutes(manager string) bool { return manager == ServerManager || manage
 
 // Facts are all of this package's.
 func Facts() []cel.Facts {
-	return []cel.Facts{writeFacts, numberFacts, changeFacts, listFacts, conditionFacts, settledFacts}
+	return []cel.Facts{writeFacts, numberFacts, changeFacts, listFacts, conditionFacts, settledFacts, phaseFacts()}
 }
 
 // Reader reads the status of one version of a resource.

@@ -261,7 +261,8 @@ validations:
     !(variables.fewConditions && !(variables.unsettled || variables.readyCarry) && variables.observedGenerationMissingFound &&
     !variables.terminating)
   message: 'observed-generation/missing: status does not say which generation it describes;
-    set it to the generation that the controller read (policy p)'
+    set it to the generation that the controller read, or if you cannot change the
+    controller, add an exception for this check (policy p)'
   reason: Forbidden
 - expression: '!(variables.fewConditions && variables.observedGenerationAheadFound
     && !variables.terminating)'
@@ -287,6 +288,13 @@ variables:
 - expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
   name: unsettledPhases
 - expression: |-
+    ["phase", "state"].exists(key, key in variables.status && type(variables.status[key]) == string &&
+    size(variables.status[key]) <= 1024 && [variables.status[key].lowerAscii()].exists(phase, phase == "" ||
+    phase in variables.unsettledPhases || phase.matches("(?s)^(?:.*fail.*|.*error.*|.*degraded.*|invalid.*|.*unhealthy.*|.*exceeded|rejected|denied|aborted|.*backoff|.*crash.*|.*time.*out|broken|red)$") &&
+    !phase.matches("(?s)^(?:.*fail.*over.*|no.*error.*)$") || phase.matches("(?s)^(?:.*ing|.*pending.*|.*progress.*|wait.*|creating.*|updating.*|upgrading.*|scaling.*|provisioning.*|installing.*|rolling.*|fail.*over.*|.*not.*ready|unready|unavailable|unknown|new|init|queued|requested|submitted)$") &&
+    !phase.matches("(?s)^(?:.*running|serving|listening|watching|monitoring|streaming|replicating|passing|existing|.*warning)$")))
+  name: hasUnfinishedPhase
+- expression: |-
     !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map)))
@@ -296,12 +304,8 @@ variables:
     (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !(has(condition.status) && condition.status == "True") || has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
-    has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
-    type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
-    size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
-    ((has(variables.status.state) && type(variables.status.state) == string) ? variables.status.state : "") != "" &&
-    size(variables.status.state) <= 1024 && variables.status.state.lowerAscii() in variables.unsettledPhases ||
-    variables.lacksReady
+    has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
+    has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
   name: unsettled
 - expression: |-
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
@@ -399,7 +403,8 @@ matchConditions:
 validations:
 - expression: '!(variables.observedGenerationMissingAction == "warn")'
   message: 'observed-generation/missing: status does not say which generation it describes;
-    set it to the generation that the controller read (policy p)'
+    set it to the generation that the controller read, or if you cannot change the
+    controller, add an exception for this check (policy p)'
   reason: Forbidden
 - expression: '!(variables.observedGenerationAheadAction == "warn")'
   message: 'observed-generation/ahead: status claims a generation that does not exist
@@ -489,6 +494,13 @@ variables:
 - expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
   name: unsettledPhases
 - expression: |-
+    ["phase", "state"].exists(key, key in variables.status && type(variables.status[key]) == string &&
+    size(variables.status[key]) <= 1024 && [variables.status[key].lowerAscii()].exists(phase, phase == "" ||
+    phase in variables.unsettledPhases || phase.matches("(?s)^(?:.*fail.*|.*error.*|.*degraded.*|invalid.*|.*unhealthy.*|.*exceeded|rejected|denied|aborted|.*backoff|.*crash.*|.*time.*out|broken|red)$") &&
+    !phase.matches("(?s)^(?:.*fail.*over.*|no.*error.*)$") || phase.matches("(?s)^(?:.*ing|.*pending.*|.*progress.*|wait.*|creating.*|updating.*|upgrading.*|scaling.*|provisioning.*|installing.*|rolling.*|fail.*over.*|.*not.*ready|unready|unavailable|unknown|new|init|queued|requested|submitted)$") &&
+    !phase.matches("(?s)^(?:.*running|serving|listening|watching|monitoring|streaming|replicating|passing|existing|.*warning)$")))
+  name: hasUnfinishedPhase
+- expression: |-
     !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map)))
@@ -498,12 +510,8 @@ variables:
     (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !(has(condition.status) && condition.status == "True") || has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
-    has(condition.status) && condition.status == "True")))) || ((has(variables.status.phase) &&
-    type(variables.status.phase) == string) ? variables.status.phase : "") != "" &&
-    size(variables.status.phase) <= 1024 && variables.status.phase.lowerAscii() in variables.unsettledPhases ||
-    ((has(variables.status.state) && type(variables.status.state) == string) ? variables.status.state : "") != "" &&
-    size(variables.status.state) <= 1024 && variables.status.state.lowerAscii() in variables.unsettledPhases ||
-    variables.lacksReady
+    has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
+    has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
   name: unsettled
 - expression: |-
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&

@@ -63,6 +63,7 @@ func (g *generations) Options() cel.Options {
 		"ownsTop":                 cel.Bool(v.OwnsTop()),
 		"topWasAdded":             cel.Bool(v.Retrofit.Added.Slot),
 		"startsAtZero":            cel.Bool(v.StartsAtZero()),
+		"isSchemaless":            cel.Bool(v.IsSchemaless()),
 		"erasable":                cel.Bool(v.Erasable),
 		"otherFields":             cel.List(g.otherFields()),
 		"stampsFromGeneration":    cel.Bool(g.source == fromGeneration),
@@ -88,7 +89,7 @@ func CEL() check.RuleCEL {
 		Changes:   status.Differs,
 		Passes:    "has(object.status) && type(object.status) == map && topIsSound && conditionsAreCurrent && moreAreCurrent",
 		Facts: `
-option requiresAny, needsTop, needsConditions, ownsTop, topWasAdded, startsAtZero, erasable, otherFields
+option requiresAny, needsTop, needsConditions, ownsTop, topWasAdded, startsAtZero, isSchemaless, erasable, otherFields
 option stampsFromGeneration, stampsFromTop, stampsTopFromGeneration, stampsTopFromConditions
 topIsSound = has(object.status.observedGeneration)
     ? object.status.observedGeneration == generation || topStaysBehind || object.status.observedGeneration == string(generation)

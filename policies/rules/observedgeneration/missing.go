@@ -14,7 +14,7 @@ func Missing() check.Check {
 		Severity: check.Error,
 		MadeBy:   check.Webhook | check.Scan | check.Conform,
 		Message:  "{path} carries no generation, so a stale status looks current (metadata.generation is {generation})",
-		Remedy:   wayOut,
+		Remedy:   wayOut + ", or if you cannot change the controller, add an exception for this check",
 		Finds: check.In(func(w write) []check.Fault {
 			// A write is judged as though it had been stamped, so that a missed edit blocks nothing.
 			all := view{write: w, stamped: !w.target.AtRest}
@@ -25,11 +25,11 @@ func Missing() check.Check {
 			return []check.Fault{{
 				Path:     all.emptySlot(),
 				Details:  check.Details{"generation": status.Show(w.Generation)},
-				Advisory: w.target.Schema.Erasable || w.Unsettled() || w.requiresAny && own.readyCarry() || !own.isUndated(),
+				Advisory: w.target.Schema.Erasable || w.Unsettled() || w.isNotebook() || w.requiresAny && own.readyCarry() || !own.isUndated(),
 			}}
 		}),
 		FindsCEL:    "isUndated(false) && !onlyRestamps",
-		AdvisoryCEL: "erasable || unsettled || requiresAny && readyCarry || hasOtherLists && !isUndated(true)",
+		AdvisoryCEL: "erasable || unsettled || isNotebook || requiresAny && readyCarry || hasOtherLists && !isUndated(true)",
 		Facts:       undatedFacts,
 	}
 }

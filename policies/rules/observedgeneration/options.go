@@ -3,6 +3,8 @@
 package observedgeneration
 
 import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/format"
 	"github.com/statute-dev/statute/policies/shape"
@@ -59,11 +61,15 @@ func (o *Options) Default() {
 		Require:         requireAny,
 		ReadyConditions: []string{"Ready", "Available", "Synced", "Accepted", "Programmed"},
 		AlarmConditions: []string{"Stalled", "Reconciling", "Degraded", "Failed", "Error", "NotReady"},
-		UnsettledPhases: []string{
-			"Unknown", "Pending", "Initializing", "Starting", "Creating", "Provisioning", "Progressing", "InProgress",
-			"IN_PROGRESS", "Reconciling", "Updating", "Deleting", "Terminating", "Failed", "Error", "Degraded",
-		},
-		StampFrom: fromNone,
+		UnsettledPhases: defaultPhases(),
+		StampFrom:       fromNone,
+	}
+}
+
+func defaultPhases() []string {
+	return []string{
+		"Unknown", "Pending", "Initializing", "Starting", "Creating", "Provisioning", "Progressing", "InProgress",
+		"IN_PROGRESS", "Reconciling", "Updating", "Deleting", "Terminating", "Failed", "Error", "Degraded",
 	}
 }
 
@@ -72,7 +78,13 @@ func (*Options) Name() string { return Name }
 
 // Vocabulary is read by other rules too.
 func (o *Options) Vocabulary() status.Vocabulary {
-	return status.Vocabulary{Ready: o.ReadyConditions, Alarms: o.AlarmConditions, Phases: o.UnsettledPhases}
+	return status.Vocabulary{
+		Ready:  o.ReadyConditions,
+		Alarms: o.AlarmConditions,
+		Phases: o.UnsettledPhases,
+		// Adding a word must not bring denials back.
+		UsualPhases: sets.New(o.UnsettledPhases...).HasAll(defaultPhases()...),
+	}
 }
 
 // StampsGeneration reports whether the stamp is the stored generation.

@@ -22,6 +22,7 @@ counts(ownOnly, where) = !ownOnly || isOwn(where)
 carries(where, item) = generationIn(item) >= 1 || stamps(where, item)
 readyCarry = anyCondition(where, condition, isOwnReady(where, condition))
     && !anyCondition(where, condition, isOwnReady(where, condition) && !carries(where, condition))
+isNotebook = isSchemaless && !has(status.phase) && !has(status.state) && !anyCondition(where, condition, true)
 onlyRestamps = (isRetrofitted && (topWasAdded || top < 1 && storedTop < 1) || top < 1 && byStatute)
     && !changesBeside(['observedGeneration', 'conditions']) && keepsTheirs
 `
@@ -78,6 +79,13 @@ func (v view) carries(c status.Condition) bool {
 func (v view) readyCarry() bool {
 	return v.Any(status.Condition.IsOwnReady) &&
 		!v.Any(func(c status.Condition) bool { return c.IsOwnReady() && !v.carries(c) })
+}
+
+// isNotebook is true for a status without a schema that claims nothing, such as the notes that kopf keeps there.
+func (w write) isNotebook() bool {
+	_, hasPhase := w.Status["phase"]
+	_, hasState := w.Status["state"]
+	return w.target.Schema.IsSchemaless() && !hasPhase && !hasState && len(w.Conditions) == 0
 }
 
 // onlyRestamps is true for a write in which the retrofit, or its undo, made the only change.

@@ -125,7 +125,7 @@ func (s *Scenario) status() object {
 		"seenAt":                 s.moment(),
 		"message":                pick(s, "a", hostile),
 		"lastHandledReconcileAt": pick(s, "a", "b"),
-		"phase":                  pick(s, "a", "b", "Pending"),
+		"phase":                  pick(s, "a", "b", "Pending", "InstallFailed", "Serving", ""),
 		"state":                  pick(s, "a", "b", hostile),
 		"addresses":              s.list(func() any { return pick(s, "x", "y") }),
 		"parents":                s.list(holder),
