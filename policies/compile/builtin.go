@@ -59,7 +59,7 @@ func (c *Compiler) LeftOut(row *Row) []string {
 		}
 		for _, one := range c.checksOf(rule.Name) {
 			if one.FindsCEL == "" {
-				all = append(all, one.Name+", which reads other objects")
+				all = append(all, one.Name+", which CEL cannot decide")
 			}
 		}
 	}

@@ -22,6 +22,7 @@ func Checks() []check.Check {
 	return []check.Check{
 		reconcilerequest.Alias(),
 		reconcilerequest.Companion(),
+		reconcilerequest.UnknownKey(),
 		reconcilerequest.Unhandled(),
 		spectrigger.Set(),
 		spectrigger.Vendor(),

@@ -94,21 +94,26 @@ auditAnnotations:
     (records == "") ? "" : ("[" + records.substring(1) + "]"))[0]'
 failurePolicy: Ignore
 matchConditions:
-- expression: '(!(!has(object.metadata.annotations) || !([(has(object.metadata.annotations)
+- expression: '(!(!has(object.metadata.annotations) || [(has(object.metadata.annotations)
     && type(object.metadata.annotations) == map) ? object.metadata.annotations : {}].exists(annotations,
-    ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key
-    in annotations)))) || [(has(object.spec) && type(object.spec) == map) ? object.spec
-    : {}].exists(spec, has(spec.reconcileAt) || has(spec.reconcileRequestedAt) ||
-    has(spec.requestedAt) || has(spec.reconcileNow) || has(spec.forceReconcile) ||
-    has(spec.forceReconcileAt) || has(spec.reconcileTrigger) || has(spec.reconcileNonce)
-    || has(spec.reconcileToken) || has(spec.forceAt) || has(spec.resetAt) || has(spec.syncAt)
-    || has(spec.forceSyncAt) || has(spec.refreshAt) || has(spec.restartedAt) || has(spec.redeployAt)
-    || !([(has(object.metadata.labels) && type(object.metadata.labels) == map) ? object.metadata.labels
-    : {}].exists(labels, [(oldObject != null) ? ((has(oldObject.metadata.labels) &&
-    type(oldObject.metadata.labels) == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels,
-    ["statute.dev/child-id"].all(key, !(key in storedLabels) || key in labels && labels[key]
-    in [storedLabels[key]])))))) && !((has(request.namespace) ? request.namespace
-    : "") in ["kube-system"])'
+    !(["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key
+    in annotations)) && !([(oldObject != null) ? ((has(oldObject.metadata.annotations)
+    && type(oldObject.metadata.annotations) == map) ? oldObject.metadata.annotations
+    : {}) : {}].exists(storedAnnotations, (size(annotations) > 128) ? (annotations
+    != storedAnnotations) : (annotations.exists(key, !(key in storedAnnotations) &&
+    !(key in ["reconcile.fluxcd.io/requestedAt"]) && !(key in ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"])
+    && size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$")))))))
+    || [(has(object.spec) && type(object.spec) == map) ? object.spec : {}].exists(spec,
+    has(spec.reconcileAt) || has(spec.reconcileRequestedAt) || has(spec.requestedAt)
+    || has(spec.reconcileNow) || has(spec.forceReconcile) || has(spec.forceReconcileAt)
+    || has(spec.reconcileTrigger) || has(spec.reconcileNonce) || has(spec.reconcileToken)
+    || has(spec.forceAt) || has(spec.resetAt) || has(spec.syncAt) || has(spec.forceSyncAt)
+    || has(spec.refreshAt) || has(spec.restartedAt) || has(spec.redeployAt) || !([(has(object.metadata.labels)
+    && type(object.metadata.labels) == map) ? object.metadata.labels : {}].exists(labels,
+    [(oldObject != null) ? ((has(oldObject.metadata.labels) && type(oldObject.metadata.labels)
+    == map) ? oldObject.metadata.labels : {}) : {}].exists(storedLabels, ["statute.dev/child-id"].all(key,
+    !(key in storedLabels) || key in labels && labels[key] in [storedLabels[key]]))))))
+    && !((has(request.namespace) ? request.namespace : "") in ["kube-system"])'
   name: not-plainly-conforming
 validations:
 - expression: '!((!(variables.reconcileRequestSuspects && variables.reconcileRequestCompanionFound)
@@ -138,12 +143,18 @@ variables:
 - expression: '(has(object.metadata.annotations) && type(object.metadata.annotations)
     == map) ? object.metadata.annotations : {}'
   name: annotations
-- expression: '!(!has(object.metadata.annotations) || !(["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key,
-    key in variables.annotations)))'
-  name: reconcileRequestSuspects
 - expression: '(oldObject != null) ? ((has(oldObject.metadata.annotations) && type(oldObject.metadata.annotations)
     == map) ? oldObject.metadata.annotations : {}) : {}'
   name: storedAnnotations
+- expression: |-
+    (size(variables.annotations) > 128) ? (variables.annotations != variables.storedAnnotations) : (variables.annotations.exists(key, !(key in variables.storedAnnotations) &&
+    !(key in ["reconcile.fluxcd.io/requestedAt"]) && !(key in ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"]) &&
+    size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$")))
+  name: mayAddTypo
+- expression: |-
+    !(!has(object.metadata.annotations) || !(["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key in variables.annotations)) &&
+    !variables.mayAddTypo)
+  name: reconcileRequestSuspects
 - expression: |-
     ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key in variables.annotations &&
     !(key in variables.storedAnnotations && variables.annotations[key] in [variables.storedAnnotations[key]]) &&

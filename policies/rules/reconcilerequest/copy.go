@@ -20,7 +20,7 @@ func Copy() check.Edit {
 			if !w.fits(values) {
 				return nil
 			}
-			for _, key := range append([]string{w.requestKey()}, format.Strings(w.options.Companions)...) {
+			for _, key := range w.readKeys() {
 				if value, wanted := values[key]; wanted && w.now[key] != value {
 					edits = append(edits, check.Assignment{At: annotation(key), Value: value})
 				}

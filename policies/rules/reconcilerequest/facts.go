@@ -38,6 +38,16 @@ func annotation(key string) fieldpath.Pointer { return fieldpath.At("metadata", 
 
 func (r *requests) requestKey() string { return string(r.options.Annotation) }
 
+// readKeys are those that the controller reads.
+func (r *requests) readKeys() []string {
+	return append([]string{r.requestKey()}, format.Strings(r.options.Companions)...)
+}
+
+// knownKeys adds the aliases, all in lower case.
+func (r *requests) knownKeys() []string {
+	return foldAll(append(r.readKeys(), format.Strings(r.options.Aliases)...))
+}
+
 func (r *requests) normalises() bool { return r.options.Values == rfc3339 }
 
 // changed is true for a value that is added or changed. Removal is no request.
@@ -97,18 +107,22 @@ func (r *requests) Options() cel.Options {
 		"requestKey":    cel.Text(r.options.Annotation),
 		"aliasKeys":     cel.List(foldAll(format.Strings(r.options.Aliases))),
 		"companionKeys": cel.List(r.options.Companions),
+		"typoPattern":   cel.Text(r.typoPattern()),
 		"normalises":    cel.Bool(r.normalises()),
 	}
 }
 
-// CEL has a short test that passes an object without companions.
+// CEL has a short test that passes an object without companions, and without a new key that is like one that is read.
 func CEL() check.RuleCEL {
 	return check.RuleCEL{
 		Rule:      Name,
-		Passes:    "!has(object.metadata.annotations) || !companionKeys.exists(key, key in annotations)",
+		Passes:    "!has(object.metadata.annotations) || !companionKeys.exists(key, key in annotations) && !mayAddTypo",
 		Decidable: "true",
 		Facts: `
-option requestKey, aliasKeys, companionKeys, normalises
+option requestKey, aliasKeys, companionKeys, typoPattern, normalises
+mayAddTypo = size(annotations) > 128 ? annotations != storedAnnotations
+    : annotations.exists(key, !(key in storedAnnotations) && !same(key, requestKey) && !(key in companionKeys)
+        && size(key) <= 317 && key.lowerAscii().matches(typoPattern))
 isRewritten(key) = key in annotations && !(key in storedAnnotations && same(annotations[key], storedAnnotations[key]))
 differsFrom(key, other) = !(other in annotations && same(annotations[key], annotations[other]))
 `,

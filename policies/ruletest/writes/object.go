@@ -77,7 +77,7 @@ func (s *Scenario) metadata() object {
 		metadata["labels"] = chosen(s.some("id", "example.com/immutable", "version"), "a", "b", "", "immutable")
 	}
 	if s.percent(80) {
-		metadata["annotations"] = chosen(s.some("id", "reconcile.fluxcd.io/requestedAt", "reconcile.fluxcd.io/forceAt", "reconcileAt",
+		metadata["annotations"] = chosen(s.some("id", "reconcile.fluxcd.io/requestdAt", "reconcile.fluxcd.io/requestedAt", "reconcile.fluxcd.io/forceAt", "reconcileAt",
 			"fluxcd.io/reconcileAt", "Reconcile.FluxCD.io/requestedat", "reconcile.fluxcd.io/FORCEAT"),
 			"a", "b", "", "1767225600", "2026-01-01T00:00:00Z", "2026-01-01T01:00:00+01:00", "2026-01-01 00:00:00.5 +0000 UTC m=+0.1", "2026-13-01T00:00:00+01:00")
 	}
