@@ -146,7 +146,7 @@ func (g governed) target(v shape.Version, subresource string) check.Target {
 		Resource:         g.GroupResource().WithVersion(v.Name),
 		Subresource:      subresource,
 		Schema:           v,
-		RequestKey:       string(g.policy.rules.ReconcileRequest.Annotation),
+		RequestKey:       g.policy.rules.ReconcileRequest.ActiveKey(),
 		Vocabulary:       generations.Vocabulary(),
 		Reader:           g.reader(v),
 		StampsTop:        g.ruleStamps() && generations.StampsTop(),

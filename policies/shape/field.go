@@ -2,6 +2,7 @@ package shape
 
 import (
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 
@@ -94,4 +95,17 @@ func defaultOf(s schema) any {
 		}
 	}
 	return value
+}
+
+func noncesIn(parent schema, at string) (paths []string) {
+	for name, field := range parent.Properties {
+		if field.Type == "integer" && strings.HasSuffix(name, "Nonce") {
+			paths = append(paths, at+"."+name)
+		}
+		if field.Properties != nil {
+			paths = append(paths, noncesIn(field, at+"."+name)...)
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }

@@ -39,6 +39,8 @@ type Version struct {
 
 	// Fields has the asked-for paths that the schema declares, by dotted path.
 	Fields map[string]Field
+	// Nonces are the paths of the counters in spec that are named so. Raising one asks for something once.
+	Nonces []string
 	// open has the prefixes of asked-for paths below which unknown fields are kept.
 	open []string
 }
@@ -129,5 +131,6 @@ func read(definition apiextensionsv1.CustomResourceDefinitionVersion, paths []fi
 		v.Retrofit = retrofitOf(root, authored)
 	}
 	v.readFields(root, paths)
+	v.Nonces = noncesIn(root.Properties["spec"], "spec")
 	return v
 }

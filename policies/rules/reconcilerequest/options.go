@@ -86,6 +86,14 @@ func (o *Options) Validate() *format.Invalid {
 // Name implements check.Options.
 func (*Options) Name() string { return Name }
 
+// ActiveKey is empty where the rule is off, since nothing then says that the controller reads the annotation.
+func (o *Options) ActiveKey() string {
+	if o.Mode == check.Disabled {
+		return ""
+	}
+	return string(o.Annotation)
+}
+
 // HandledPath is nil if no field shows that a request was handled.
 func (o *Options) HandledPath() fieldpath.Path {
 	if o.HandledField == "" || o.Acknowledgement == Removal {

@@ -1,6 +1,10 @@
 package spectrigger
 
-import "github.com/statute-dev/statute/policies/check"
+import (
+	"slices"
+
+	"github.com/statute-dev/statute/policies/check"
+)
 
 // Declared finds such a field in a CRD's schema. It weighs as much as setting the field would.
 func Declared() check.Check {
@@ -19,6 +23,10 @@ func Declared() check.Check {
 			supported := check.Details{"what": vendorMessage, "remedy": vendorRemedy}
 			for _, path := range t.options.hinted() {
 				faults = append(faults, check.If(t.fields[path].Declared, check.Fault{Path: path, Details: supported, Hint: true})...)
+			}
+			for _, path := range t.nonces {
+				isKnown := slices.Contains(append(builtin(), vendor()...), path) || t.options.isListed(path)
+				faults = append(faults, check.If(!isKnown, check.Fault{Path: path, Details: supported, Hint: true})...)
 			}
 			return faults
 		}),

@@ -15,6 +15,7 @@ import (
 type triggers struct {
 	options    *Options
 	fields     map[string]shape.Field
+	nonces     []string
 	requestKey string
 }
 

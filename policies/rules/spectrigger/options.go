@@ -27,7 +27,8 @@ func builtin() []string {
 func vendor() []string {
 	return []string{
 		"spec.restartAt", "spec.forceSyncGeneration", "spec.redeployAgentGeneration",
-		"spec.restartNonce", "spec.rolloutAfter",
+		"spec.restartNonce", "spec.rolloutAfter", "spec.rollout.after", "spec.topology.rolloutAfter", "spec.options.forceSyncGeneration",
+		"spec.job.savepointTriggerNonce", "spec.job.checkpointTriggerNonce", "spec.job.savepointRedeployNonce", "spec.job.autoscalerResetNonce",
 	}
 }
 
@@ -94,5 +95,5 @@ func (o *Options) Bind(t check.Target) check.Reader {
 }
 
 func (o *Options) triggers(t check.Target) *triggers {
-	return &triggers{options: o, fields: t.Schema.Fields, requestKey: t.RequestKey}
+	return &triggers{options: o, fields: t.Schema.Fields, nonces: t.Schema.Nonces, requestKey: t.RequestKey}
 }

@@ -3,6 +3,7 @@ package spectrigger_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/rules/spectrigger"
 	"github.com/statute-dev/statute/policies/ruletest"
 )
@@ -29,4 +30,13 @@ func TestSetAtRest(t *testing.T) {
 		"a stored trigger would be denied":    {New: "spec: {reconcileAt: now}", Want: "error"},
 		"but not under a rule that is capped": {Rules: "specTrigger: {mode: Warn}", New: "spec: {reconcileAt: now}", Want: "warning"},
 	})
+}
+
+func TestNoCommandIsOfferedWhereRequestsAreNotJudged(t *testing.T) {
+	c := ruletest.Case{Rules: "reconcileRequest: {mode: Disabled}", New: "spec: {reconcileAt: now}"}
+	got := c.Snapshot(t).Evaluate(policies.Validating, c.Change(t, ruletest.Main)).Denial()
+	want := "spec-trigger/set: spec.reconcileAt is a one-time request, not desired state; remove it, or list it in specTrigger.allow (policy p)"
+	if got != want {
+		t.Errorf("got %q", got)
+	}
 }
