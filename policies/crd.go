@@ -119,7 +119,7 @@ func (c *Config) govern(crd CRD) governed {
 		switch {
 		case !matches(p.match, crd):
 		case g.mode == "":
-			g.policy, g.mode = p, p.mode
+			g.policy, g.mode = cmp.Or(p.variants[crd.Plural], p), p.mode
 		default:
 			g.shadowed = append(g.shadowed, p.name)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/statute-dev/statute/policies/config"
 	"github.com/statute-dev/statute/policies/exception"
 	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/policies/format"
 	"github.com/statute-dev/statute/policies/glob"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules"
@@ -44,6 +45,8 @@ type policy struct {
 	rules      *rules.Set
 	enabled    []check.Options
 	shorthand  func() *readiness.Dialect
+	// variants has the policy once more for each resource that reads another request key than its preset's.
+	variants map[string]*policy
 }
 
 type matcher struct {
@@ -52,6 +55,25 @@ type matcher struct {
 }
 
 func (c *Config) newPolicy(name string, p config.Policy) *policy {
+	made := c.join(name, p)
+	if p.Preset == "" {
+		return made
+	}
+	preset := c.operatorNamed(p.Preset)
+	if p.Rules.ReconcileRequest.Annotation != preset.rules.ReconcileRequest.Annotation {
+		// The user has chosen the key.
+		return made
+	}
+	made.variants = map[string]*policy{}
+	for plural, key := range preset.OtherRequestKeys {
+		p.Rules.ReconcileRequest.Annotation = format.OptionalAnnotationKey(key)
+		p.Rules.ReconcileRequest.HandledField = ""
+		made.variants[plural] = c.join(name, p)
+	}
+	return made
+}
+
+func (c *Config) join(name string, p config.Policy) *policy {
 	made := &policy{
 		name:       name,
 		written:    p,

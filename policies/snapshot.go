@@ -99,7 +99,8 @@ func (c *Config) Snapshot(crds []CRD, excludedNamespaces []string) *Snapshot {
 	}
 	for _, p := range c.policies {
 		for _, resource := range p.rules.ChildIdentity.Resources() {
-			if p.has(&p.rules.ChildIdentity) && known[resource].policy != p {
+			own := known[resource].policy
+			if p.has(&p.rules.ChildIdentity) && (own == nil || own.name != p.name) {
 				s.Enrolments = append(s.Enrolments, s.guard(p, resource, known[resource].CRD))
 			}
 		}

@@ -14,3 +14,5 @@ rules:
   childIdentity:
     mode: Disabled
     labels: []
+---
+reconciledField: status.reconciledAt

@@ -1,7 +1,11 @@
-# Only an ExternalSecret shows that it has handled a request.
 match:
   - groups: [external-secrets.io]
-    resources: [externalsecrets]
+    resources: [externalsecrets, clusterexternalsecrets]
+exceptions:
+  cluster-external-secrets:
+    reason: a config written before the preset matched this resource must deny nothing new
+    mode: Warn
+    resources: [clusterexternalsecrets.external-secrets.io]
 rules:
   reconcileRequest:
     annotation: force-sync
@@ -18,3 +22,6 @@ rules:
     # It reports no generation, so a slot that is added by hand would stay empty.
     mode: Warn
     readyConditions: [Ready]
+---
+otherRequestKeys:
+  clusterexternalsecrets: external-secrets.io/force-sync

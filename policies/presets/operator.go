@@ -4,6 +4,10 @@ package presets
 type Operator struct {
 	// DiscardsStatusErrors is true if it carries on after a refused status write, and so loses what that held.
 	DiscardsStatusErrors bool `json:"discardsStatusErrors,omitempty"`
+	// OtherRequestKeys has, by plural, the key of each resource that reads another, and acknowledges no request.
+	OtherRequestKeys map[string]string `json:"otherRequestKeys,omitempty"`
+	// ReconciledField must move before the removal of a request counts, since anyone can remove an annotation.
+	ReconciledField string `json:"reconciledField,omitempty"`
 	// OwnerKeys are the identity keys that all children of one owner share.
 	OwnerKeys []string `json:"ownerKeys,omitempty"`
 	// ReadGroups are those that the chart lets the server index for depends-on.

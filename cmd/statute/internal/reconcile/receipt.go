@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
 )
 
@@ -26,16 +26,21 @@ type receipt struct {
 	earlier map[string]bool
 	// later has our token and those that followed it. One is false if it lacks our companions.
 	later map[string]bool
-	// baseline is the handled field as the request found it.
+	// field is the one that shows the controller's answer, or nil. baseline is its value as the request found it.
+	field    fieldpath.Path
 	baseline string
 }
 
 func newReceipt(t Target) receipt {
-	return receipt{Target: t, earlier: map[string]bool{"": true}, later: map[string]bool{}}
+	r := receipt{Target: t, earlier: map[string]bool{"": true}, later: map[string]bool{}, field: t.Kind.Request.HandledPath()}
+	if reconciled := t.Kind.Operator().ReconciledField; reconciled != "" && t.Kind.Request.Acknowledgement == reconcilerequest.Removal {
+		r.field = fieldpath.Parse(reconciled)
+	}
+	return r
 }
 
 func (r *receipt) of(o *unstructured.Unstructured) (request, acknowledged string) {
-	if value, found, _ := unstructured.NestedFieldNoCopy(o.Object, r.Kind.Request.HandledPath()...); found && r.Kind.Request.HandledPath() != nil {
+	if value, found, _ := unstructured.NestedFieldNoCopy(o.Object, r.field...); found && r.field != nil {
 		acknowledged = fmt.Sprint(value)
 	}
 	return o.GetAnnotations()[r.Kind.RequestKey()], acknowledged
@@ -58,7 +63,7 @@ func (r *receipt) after(o *unstructured.Unstructured) (handled bool, err error) 
 	request, acknowledged := r.of(o)
 	switch r.Kind.Request.Acknowledgement {
 	case reconcilerequest.Removal:
-		return request == "", nil
+		return request == "" && (r.field == nil || acknowledged != r.baseline), nil
 	case reconcilerequest.Change:
 		return acknowledged != r.baseline, nil
 	default:
@@ -76,13 +81,23 @@ func (r *receipt) after(o *unstructured.Unstructured) (handled bool, err error) 
 
 // missing says what has not happened while a request is not handled.
 func (r *receipt) missing() string {
-	field := strings.Join(r.Kind.Request.HandledPath(), ".")
+	field := r.field.String()
 	switch r.Kind.Request.Acknowledgement {
 	case reconcilerequest.Removal:
+		if r.field != nil {
+			return "is still in " + r.Kind.RequestKey() + ", or has not changed " + field
+		}
 		return "is still in " + r.Kind.RequestKey()
 	case reconcilerequest.Change:
 		return "has not changed " + field
 	default:
 		return "has not reached " + field
 	}
+}
+
+// tooSoon is true while the field holds this very second, and so could not show another answer.
+func (r *receipt) tooSoon(o *unstructured.Unstructured, now time.Time) bool {
+	_, acknowledged := r.of(o)
+	at, err := time.Parse(time.RFC3339, acknowledged)
+	return err == nil && r.Kind.Request.Acknowledgement == reconcilerequest.Removal && now.Sub(at).Abs() < time.Second
 }

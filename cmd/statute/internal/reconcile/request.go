@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -82,6 +83,9 @@ func (q *request) lastWord() string {
 
 func (q *request) send(ctx context.Context) error {
 	q.receipt.before(q.latest)
+	if q.receipt.tooSoon(q.latest, q.cluster.Now()) {
+		time.Sleep(time.Second)
+	}
 	fixed, standing := q.Kind.Request.FixedValue, q.latest.GetAnnotations()[q.Kind.RequestKey()]
 	switch {
 	case fixed == "" || standing == "":
