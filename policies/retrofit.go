@@ -82,7 +82,13 @@ func (g governed) retrofit() (*retrofitting.Options, check.Mode) {
 
 // wish joins what the policy and the labels ask for.
 func (g governed) wish() retrofit.Wish {
-	w := retrofit.Wish{Translate: g.isLabelled(retrofitting.TranslateLabel), Assume: g.isLabelled(retrofitting.AssumeLabel), Static: g.kindReader().IsStatic()}
+	reader := g.kindReader()
+	w := retrofit.Wish{
+		Translate:    g.isLabelled(retrofitting.TranslateLabel),
+		Assume:       g.isLabelled(retrofitting.AssumeLabel),
+		Static:       reader.IsStatic(),
+		KeepsHistory: reader.Habits.KeepsHistory,
+	}
 	if options, _ := g.retrofit(); options != nil {
 		w.Translate = w.Translate || options.Translate
 		w.Assume = w.Assume || options.Assume

@@ -45,7 +45,7 @@ func (i Inspector) Trust(usage func(version string) Usage) []Trust {
 	for n, v := range i.crd.versions {
 		if v.Served && v.StatusDeclared {
 			u := usage(v.Name)
-			all = append(all, judgement{i.crd, n, v, u, i.ReportsByReady(v.Name, u)}.trust())
+			all = append(all, judgement{i.crd, n, v, u, i.ReportsByReady(v.Name, u), i.SharesConditions(u)}.trust())
 		}
 	}
 	return all
@@ -53,11 +53,12 @@ func (i Inspector) Trust(usage func(version string) Usage) []Trust {
 
 // judgement is about the version at an index.
 type judgement struct {
-	crd            governed
-	index          int
-	version        shape.Version
-	usage          Usage
-	reportsByReady *bool
+	crd              governed
+	index            int
+	version          shape.Version
+	usage            Usage
+	reportsByReady   *bool
+	sharesConditions bool
 }
 
 // verdict is the trust in a version that has some parts of the retrofit.
@@ -79,7 +80,7 @@ func (j judgement) with(m shape.Mark) verdict {
 // planned is what `statute retrofit` would add.
 func (j judgement) planned(assume bool) shape.Mark {
 	wish := j.crd.wish()
-	wish.Translate = wish.Translate || !ptr.Deref(j.reportsByReady, false)
+	wish.Translate = wish.Translate || !ptr.Deref(j.reportsByReady, false) && j.sharesConditions
 	wish.Assume = wish.Assume || assume
 	return retrofit.Plans(j.crd.versions, wish)[j.index].Mark
 }
@@ -149,6 +150,9 @@ func (j judgement) cure(t *Trust, now verdict) {
 	default:
 		outlook = "the retrofit still helps " + gains(now, then, mark)
 	}
+	if then.missesFailure && !kept && !j.sharesConditions && j.canTranslate() {
+		outlook = sentences(outlook, TranslateRisk)
+	}
 	t.Message = sentences("its author should "+j.authorsTasks(), outlook)
 
 	name := text.Shell(t.Name)
@@ -157,6 +161,12 @@ func (j judgement) cure(t *Trust, now verdict) {
 	} else if j.version.Reports {
 		t.Command = "statute readiness --flux " + name
 	}
+}
+
+func (j judgement) canTranslate() bool {
+	wish := j.crd.wish()
+	wish.Translate = true
+	return retrofit.Plans(j.crd.versions, wish)[j.index].Mark.Translate
 }
 
 // needsServer is false where the default is all that counts, since the controller's first write replaces that.

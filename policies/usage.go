@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/shape"
@@ -19,6 +20,8 @@ type Usage struct {
 	fillsTop, fillsConditions bool
 	// usesReady is true if one has a Ready condition, and evadesReady if one has finished or failed without saying so there.
 	usesReady, evadesReady bool
+	// repeatsType is true if one has two conditions of a type.
+	repeatsType bool
 	// heldBack is true if the retrofit makes kstatus wait for one that has finished.
 	heldBack bool
 	// passed has the states of those that kstatus takes for ready.
@@ -37,6 +40,7 @@ func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
 		u.passed = sets.New(reading.State).Union(u.passed)
 	}
 	hasReady := w.Any(func(c status.Condition) bool { return c.List.IsMain() && c.Type == "Ready" })
+	u.repeatsType = u.repeatsType || readiness.RepeatsType(jsonmap.List(object, "status", shape.ConditionsField))
 	finished := reading.State == readiness.Ready && !reading.Regardless
 	u.usesReady = u.usesReady || hasReady && reading.State != readiness.Silent
 	u.evadesReady = u.evadesReady || reading.State.Fails() && passesBare || finished && !hasReady
@@ -61,6 +65,16 @@ func (i Inspector) ReportsByReady(version string, u Usage) *bool {
 	}
 	return cmp.Or(byDialect, v.ReportsByReady)
 }
+
+// SharesConditions reports whether status.conditions is known to take another writer. A controller may keep it as a
+// history, or compare it whole, and a condition of Statute's can then loop it and push its own out.
+func (i Inspector) SharesConditions(u Usage) bool {
+	isPlainList := func(v shape.Version) bool { return v.InUse() && v.Retrofit.Room.Exists && !v.Retrofit.Room.ByType }
+	return !u.repeatsType && (i.crd.kindReader().Habits.SharesConditions || !slices.ContainsFunc(i.crd.versions, isPlainList))
+}
+
+// TranslateRisk says what asking for translation would gain and risk.
+const TranslateRisk = "--translate would show Helm work and failure, but can loop a controller that keeps its conditions as a history or compares the whole list"
 
 func (u Usage) unfilled() shape.Unfilled {
 	return shape.Unfilled{Top: u.settled > 0 && !u.fillsTop, Conditions: u.settled > 0 && !u.fillsConditions}

@@ -37,7 +37,7 @@ func retrofitCommand() *cobra.Command {
 	flags.BoolVar(&o.DryRun, "dry-run", false, "change nothing")
 	flags.BoolVar(&o.Force, "force", false, "go on even if ready objects would be held back, or something else keeps the CRD")
 	flags.DurationVar(&o.Timeout, "timeout", 30*time.Second, "how long to wait for the server at each step")
-	flags.Bool("translate", false, "show kstatus work and failure in any words; unless given, wherever it could miss a failure")
+	flags.Bool("translate", false, "show kstatus work and failure in any words; unless given, only where the conditions are known to take another writer")
 	flags.Bool("assume", false, "take each status write to be about the stored generation, for a controller that gives none")
 	for _, name := range []string{"force", "translate", "assume"} {
 		cmd.MarkFlagsMutuallyExclusive("undo", name)

@@ -3,6 +3,7 @@ package readiness
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"io/fs"
 	"slices"
 	"sync"
@@ -38,8 +39,8 @@ func dialectsIn(path string) []Named {
 	}
 	var all []Named
 	for pair := range slices.Chunk(root.Content[0].Content, 2) {
-		d := Named{pair[0].Value, &Dialect{}}
-		if err := pair[1].Decode(d.Dialect); err != nil {
+		d := Named{Name: pair[0].Value, Dialect: &Dialect{}}
+		if err := errors.Join(pair[1].Decode(d.Dialect), pair[1].Decode(&d.Habits)); err != nil {
 			panic(path + ": " + err.Error())
 		}
 		all = append(all, d)

@@ -46,3 +46,17 @@ func Theirs(conditions []any) []any {
 	}
 	return slices.DeleteFunc(slices.Clone(conditions), IsOwn)
 }
+
+// RepeatsType reports whether some conditions may be a history, in which the order counts and a new one pushes an old one out.
+func RepeatsType(conditions []any) bool {
+	seen := map[string]bool{}
+	for _, item := range conditions {
+		c, _ := item.(map[string]any)
+		kind := textOf(c["type"])
+		if seen[kind] && kind != "" {
+			return true
+		}
+		seen[kind] = true
+	}
+	return false
+}

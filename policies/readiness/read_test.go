@@ -103,7 +103,7 @@ rows:
 `), &d); err != nil {
 		t.Fatal(err)
 	}
-	checkAll(t, NewReader(Kind{Group: "helm.toolkit.fluxcd.io"}, []Named{{"mine", &d}}, nil, nil), `
+	checkAll(t, NewReader(Kind{Group: "helm.toolkit.fluxcd.io"}, []Named{{Name: "mine", Dialect: &d}}, nil, nil), `
 - {is: paused, annotations: {example.com/off: "TRUE"}}
 - {is: stalled, status: {why: worn out, disks: [{state: fine}, 7, {state: BadBlocks}]}, says: worn out}
 - {is: ready, status: {disks: [{state: Badge}]}}

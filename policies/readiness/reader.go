@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -12,6 +13,17 @@ import (
 type Named struct {
 	Name string
 	*Dialect
+	Habits
+}
+
+// Habits are what the catalogue knows about how a controller writes status.
+type Habits struct {
+	// SharesConditions is true if it sets conditions by their type, and is not disturbed by another writer's.
+	SharesConditions bool `yaml:"sharesConditions"`
+	// KeepsHistory is true if it adds a condition whenever the last one is not its own.
+	KeepsHistory bool `yaml:"keepsHistory"`
+	// GivesNoGeneration is true if it sets no observedGeneration, even where its CRD has the field.
+	GivesNoGeneration bool `yaml:"givesNoGeneration"`
 }
 
 // Reader reads the objects of one kind.
@@ -21,6 +33,7 @@ type Reader struct {
 	// readyTypes must not be left over in a status that is ready.
 	readyTypes []string
 	static     bool
+	Habits     Habits
 
 	// Initial is the default of status, if the schema is known.
 	Initial map[string]any
@@ -42,15 +55,18 @@ func NewReader(kind Kind, configured []Named, shorthand *Dialect, readyTypes []s
 	r := Reader{readyTypes: readyTypes}
 	chosen := selected(configured, kind)
 	known := selected(catalogue(), kind)
+	for _, d := range known {
+		r.Habits = cmp.Or(r.Habits, d.Habits)
+	}
 	if shorthand != nil {
 		// The shorthand is about status alone, so a kind or an object that has no controller still has none.
 		for _, d := range known {
 			early := slices.DeleteFunc(slices.Clone(d.Rows), func(row Row) bool { return !row.isEarly() })
-			chosen = append(chosen, Named{d.Name, &Dialect{Static: d.Static, Rows: early}})
+			chosen = append(chosen, Named{Name: d.Name, Dialect: &Dialect{Static: d.Static, Rows: early}})
 		}
-		chosen = append(chosen, Named{shorthandName, shorthand})
+		chosen = append(chosen, Named{Name: shorthandName, Dialect: shorthand})
 	} else {
-		chosen = append(append(chosen, known...), Named{GeneralName, general()})
+		chosen = append(append(chosen, known...), Named{Name: GeneralName, Dialect: general()})
 	}
 	for _, d := range chosen {
 		r.dialects = append(r.dialects, d)

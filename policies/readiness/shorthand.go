@@ -10,7 +10,7 @@ const shorthandName = "readyConditions"
 // Shorthand returns the rows that readyConditions, alarmConditions and unsettledPhases stand for.
 // Which of their words name a failure, it asks the general dialect.
 func Shorthand(ready, alarms, phases []string) *Dialect {
-	reader := Reader{dialects: []Named{{GeneralName, general()}}}
+	reader := Reader{dialects: []Named{{Name: GeneralName, Dialect: general()}}}
 	failures := func(words []string, statusWith func(word string) map[string]any) Words {
 		return literals(slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 			return !reader.Read(map[string]any{"status": statusWith(word)}).State.Fails()

@@ -16,7 +16,7 @@ func TestASuggestedDialectReadsItsObjectAsReady(t *testing.T) {
 		if invalid := dialect.Validate(); invalid != nil || !helps {
 			t.Errorf("%s: the dialect is no help: %v", name, invalid)
 		}
-		if got := NewReader(kind, []Named{{"suggested", &dialect}}, nil, nil).Read(object); got.State != Ready {
+		if got := NewReader(kind, []Named{{Name: "suggested", Dialect: &dialect}}, nil, nil).Read(object); got.State != Ready {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

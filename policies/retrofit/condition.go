@@ -33,7 +33,7 @@ func (s Stamper) condition(reading readiness.Reading, theirs []any, verdict ksta
 	}
 	own := ownCondition(reading, fails, r.Room)
 	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == own["type"] }
-	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) {
+	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || readiness.RepeatsType(theirs) {
 		return nil
 	}
 	return own

@@ -15,6 +15,7 @@ import (
 type Wish struct {
 	Translate, Assume bool
 	Static            bool
+	KeepsHistory      bool
 }
 
 // Plans has one plan for each version. A part is left out of all versions if one
@@ -23,6 +24,9 @@ func Plans(versions []shape.Version, wish Wish) []shape.Plan {
 	noSlot := cmp.Or(obstacleToAll(versions), first(versions, func(r shape.Retrofit) string { return r.NoSlot }))
 	noPlaceholder := first(versions, func(r shape.Retrofit) string { return cmp.Or(r.NoZero, r.NoDefault) })
 	noCondition := first(versions, func(r shape.Retrofit) string { return r.Room.Obstacle })
+	if wish.KeepsHistory {
+		noCondition = "its controller keeps its conditions as a history"
+	}
 	if wish.Static {
 		noSlot = "no controller reports on this kind"
 	}

@@ -33,9 +33,11 @@ const (
 	StringSlot     = "{type: object, properties: {og: {type: string}}}"
 	// Translatable has room for Statute's own condition, and PhaseOnly has no conditions.
 	Translatable = "{type: object, properties: {" + slot + ", phase: {type: string}, conditions: {type: array, items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}"
-	PhaseOnly    = "{type: object, properties: {phase: {type: string}, note: {type: string}}}"
-	Schemaless   = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
-	NoSlot       = "{type: object, properties: {conditions: {type: array, items: {type: object}}}}"
+	MapList      = "{type: object, properties: {" + slot + ", phase: {type: string}, conditions: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type], " +
+		"items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}"
+	PhaseOnly  = "{type: object, properties: {phase: {type: string}, note: {type: string}}}"
+	Schemaless = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
+	NoSlot     = "{type: object, properties: {conditions: {type: array, items: {type: object}}}}"
 )
 
 var condition = regexp.MustCompile(`\{([A-Z]\w+)([-+])`)

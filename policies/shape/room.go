@@ -22,6 +22,8 @@ const ConditionsField = "conditions"
 type Room struct {
 	// Exists is false if the list would have to be added.
 	Exists bool
+	// ByType is true if it is a map list, in which each type has an owner of its own.
+	ByType bool
 	// Obstacle says why the condition would be refused, or lose its type, status or reason.
 	Obstacle string
 	// These hold for all versions, since what is stored through one is written back through another.
@@ -34,6 +36,7 @@ var anyConditions = regexp.MustCompile(`\bconditions\b`)
 func roomIn(root, status schema) Room {
 	list, declared := status.Properties[ConditionsField]
 	room := Room{Exists: declared || preserves(status), MaxItems: ptr.Deref(list.MaxItems, math.MaxInt64), MaxMessage: 1024}
+	room.ByType = ptr.Deref(list.XListType, "") == "map" && slices.Equal(list.XListMapKeys, []string{"type"})
 	switch {
 	case anyRule(status, anyConditions) || anyRule(root, anyConditions) || slices.ContainsFunc(junctors(status), mentions(ConditionsField)):
 		room.Obstacle = "a validation rule mentions conditions"

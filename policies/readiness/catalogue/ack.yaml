@@ -4,6 +4,8 @@ ack-static:
   static: true
 ack:
   match: {groups: [services.k8s.aws, "*.services.k8s.aws"]}
+  sharesConditions: true
+  givesNoGeneration: true
   rows:
     - {conditions: [ACK.Terminal], is: [True], means: Stalled}
     - {conditions: [ACK.Recoverable], is: [True], means: Failing}

@@ -1,5 +1,6 @@
 cloudnative-pg-clusters:
   match: {groups: [postgresql.cnpg.io], kinds: [Cluster]}
+  givesNoGeneration: true
   rows:
     - {fields: ["metadata.annotations[cnpg.io/hibernation]"], is: ["on"], means: Paused}
     - {fields: [status.phase], is: ["*unrecoverable*", "Cluster cannot*", "Unable to*", "*invalid*"], means: Failing, message: status.phaseReason}

@@ -1,5 +1,6 @@
 external-secrets:
   match: {groups: [external-secrets.io]}
+  givesNoGeneration: true
   rows:
     - {conditions: [Ready], is: [False], means: Failing}
     - {conditions: [PartiallyReady], is: [True], means: Failing}

@@ -1,5 +1,6 @@
 sealed-secrets:
   match: {groups: [bitnami.com], kinds: [SealedSecret]}
+  sharesConditions: true
   rows:
     - {conditions: [Synced], is: [False], means: Failing}
 ---

@@ -1,5 +1,6 @@
 secrets-store-sync:
   match: {groups: [secret-sync.x-k8s.io]}
+  givesNoGeneration: true
   rows:
     - {conditions: &written [SecretCreated, SecretUpdated], is: [False], means: Failing}
     # SecretUpdated is Unknown until there has been something to update.

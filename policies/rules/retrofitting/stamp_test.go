@@ -126,8 +126,13 @@ func TestTranslate(t *testing.T) {
 			New:  "og: 3, conditions: [" + failing + ", {Synced-, reason: Error, message: no key}]",
 			Want: "og: 3, conditions: [{Synced-, reason: Error, message: no key}, " + failing + "]",
 		},
-		"Ready=False needs none":         {New: "og: 3, conditions: [{Ready-}]"},
-		"the type is the controller's":   {New: "og: 3, conditions: [{Synced-}, {Reconciling-}]"},
+		"Ready=False needs none":       {New: "og: 3, conditions: [{Ready-}]"},
+		"the type is the controller's": {New: "og: 3, conditions: [{Synced-}, {Reconciling-}]"},
+		"a history gets none": {
+			Old:  "og: 3, phase: Pending, conditions: [{Starting+}, " + own("Reconciling", "Working", "status.phase is Pending") + "]",
+			New:  "og: 3, phase: Pending, conditions: [{Starting+}, " + own("Reconciling", "Working", "status.phase is Pending") + ", {Starting+}]",
+			Want: "og: 3, phase: Pending, conditions: [{Starting+}, {Starting+}]",
+		},
 		"a dated end fails readers":      {Config: doomed, New: "og: 3, phase: Doomed", Want: "og: 3, phase: Doomed, conditions: [" + own("Stalled", "Stalled", "status.phase is Doomed") + "]"},
 		"an undated one makes them wait": {Config: doomed, New: "phase: Doomed", Want: "phase: Doomed, conditions: [" + own("Reconciling", "Stalled", "status.phase is Doomed") + "]"},
 		"a list that was added goes too": {

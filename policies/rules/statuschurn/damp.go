@@ -5,6 +5,7 @@ import (
 
 	"github.com/statute-dev/statute/policies/cel"
 	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // Damp turns a write that says nothing new into one that keeps its resourceVersion and causes no watch event.
@@ -12,7 +13,7 @@ func Damp() check.Edit {
 	return check.Edit{
 		Rule: Name,
 		Makes: check.In(func(w write) []check.Assignment {
-			if !w.damp {
+			if !w.damp || slices.ContainsFunc(w.undo, reordersHistory) {
 				return nil
 			}
 			return slices.Concat(w.undo, check.KeepManagedFields(w.change))
@@ -20,4 +21,10 @@ func Damp() check.Edit {
 		OnCEL:    "damps",
 		SendsCEL: cel.And(cel.Not(CEL().Passes), "changesStatus"),
 	}
+}
+
+// reordersHistory is true for conditions that repeat a type. Readers go by their order.
+func reordersHistory(restored check.Assignment) bool {
+	list, _ := restored.Value.([]any)
+	return readiness.RepeatsType(list)
 }

@@ -36,6 +36,11 @@ func TestDamp(t *testing.T) {
 			Old:   "seen: '2026-01-01T00:00:00Z'",
 			New:   "seen: '2026-01-01T00:05:00Z'",
 		},
+		"the order of a history is kept": {
+			Rules: "statusChurn: {damp: true}",
+			Old:   "og: 3, conditions: [{Ready+}, {Ready-}]",
+			New:   "og: 3, conditions: [{Ready-}, {Ready+}]",
+		},
 		"a stamp makes the write real": {
 			Rules: "statusChurn: {damp: true, heartbeats: [status.seen]}, observedGeneration: {stampFrom: Generation}",
 			Old:   "og: 2, seen: '2026-01-01T00:00:00Z'",

@@ -46,7 +46,7 @@ func (r *Retrofitter) edit(ctx context.Context, result *Result) (definition, err
 	if err != nil {
 		return definition{}, err
 	}
-	chosen, err := r.chooseLabels(ctx, stored)
+	chosen, err := r.chooseLabels(ctx, stored, result)
 	if err != nil {
 		return definition{}, err
 	}

@@ -16,8 +16,8 @@ import (
 // labels are those that a CRD is to have. An empty value takes one off, and one that is not listed stays as it is.
 type labels map[string]string
 
-// chooseLabels translates unasked where kstatus could miss a failure, and the schema has room for that.
-func (r *Retrofitter) chooseLabels(ctx context.Context, stored definition) (labels, error) {
+// chooseLabels translates unasked where kstatus could miss a failure, and the list is known to take another writer.
+func (r *Retrofitter) chooseLabels(ctx context.Context, stored definition, result *Result) (labels, error) {
 	chosen := labels{retrofitting.Label: "true"}
 	for key, flag := range map[string]*bool{retrofitting.TranslateLabel: r.Translate, retrofitting.AssumeLabel: r.Assume} {
 		switch {
@@ -29,19 +29,24 @@ func (r *Retrofitter) chooseLabels(ctx context.Context, stored definition) (labe
 		}
 	}
 	versions := stored.crd.Versions()
-	if r.Translate != nil || len(versions) == 0 {
+	if now, _ := stored.inspector.Retrofit(); r.Translate != nil || now.Translates || len(versions) == 0 {
 		return chosen, nil
 	}
 	usage, err := trust.Observe(ctx, r.Client, stored.inspector, versions[0])
 	if err != nil || ptr.Deref(stored.inspector.ReportsByReady(versions[0], usage), false) {
 		return chosen, err
 	}
-	chosen[retrofitting.TranslateLabel] = "true"
-	planned, err := r.plan(stored, chosen)
-	if err == nil && !planned.crd.Version(versions[0]).Retrofit.Added.Translate {
-		delete(chosen, retrofitting.TranslateLabel)
+	translating := maps.Clone(chosen)
+	translating[retrofitting.TranslateLabel] = "true"
+	planned, err := r.plan(stored, translating)
+	switch {
+	case err != nil || !planned.crd.Version(versions[0]).Retrofit.Added.Translate:
+		return chosen, err
+	case !stored.inspector.SharesConditions(usage):
+		result.warn("%s", policies.TranslateRisk)
+		return chosen, nil
 	}
-	return chosen, err
+	return translating, nil
 }
 
 // label returns what gives a CRD some labels.
