@@ -14,6 +14,7 @@ import (
 	"github.com/statute-dev/statute/policies/rules/childidentity"
 	"github.com/statute-dev/statute/policies/rules/dependson"
 	"github.com/statute-dev/statute/policies/rules/governance"
+	"github.com/statute-dev/statute/policies/rules/observedgeneration"
 )
 
 // Inspector judges one CRD and its objects at rest, whatever their mode.
@@ -64,7 +65,29 @@ func (i Inspector) Treatment() string {
 }
 
 // Schema judges each served version of a CRD in a file.
-func (i Inspector) Schema() []check.Finding { return i.schema(check.Lint) }
+func (i Inspector) Schema() []check.Finding { return append(i.schema(check.Lint), i.foreseen()...) }
+
+// foreseen judges the write with which a controller that is known to give no generation says that it is done.
+func (i Inspector) foreseen() (findings []check.Finding) {
+	if !i.crd.kindReader().Habits.GivesNoGeneration {
+		return nil
+	}
+	metadata := map[string]any{"generation": int64(1)}
+	done := map[string]any{"conditions": []any{map[string]any{"type": "Ready", "status": "True"}}}
+	for _, version := range i.crd.Versions() {
+		c := i.change(version, "", "")
+		c.Subresource, c.Old, c.Object = "status", map[string]any{"metadata": metadata}, map[string]any{"metadata": metadata, "status": done}
+		for _, f := range i.judge(check.Scan, c, false) {
+			if f.Check == observedgeneration.Missing().Name && f.Blocks() {
+				f.Version, f.Path = version, "status"
+				f.Message = "its controller sets no observedGeneration, so Enforce would deny each status that says ready; " +
+					"add an exception for this check, or set observedGeneration.mode to Warn"
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
+}
 
 // StoredSchema judges each served version of a CRD in a cluster.
 func (i Inspector) StoredSchema() []check.Finding { return i.schema(check.Scan) }

@@ -12,7 +12,7 @@ func Missing() check.Check {
 		Name:     "observed-generation/missing",
 		Summary:  "Status does not say which generation it describes.",
 		Severity: check.Error,
-		MadeBy:   check.Webhook | check.Scan | check.Conform,
+		MadeBy:   check.Webhook | check.Lint | check.Scan | check.Conform,
 		Message:  "{path} carries no generation, so a stale status looks current (metadata.generation is {generation})",
 		Remedy:   wayOut + ", or if you cannot change the controller, add an exception for this check",
 		Finds: check.In(func(w write) []check.Fault {
