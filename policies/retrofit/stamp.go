@@ -155,6 +155,8 @@ func (w write) givesWay(reading readiness.Reading) bool {
 func (w write) top(reading readiness.Reading, told bool) any {
 	r := w.Version.Retrofit
 	stored, _ := topOf(w.change.Old).(int64)
+	// A controller may read its own field back, and skip an object in which that is current.
+	mayMislead := w.Assumes && !r.SlotAdded && reading.State != readiness.Ready
 	switch {
 	case reading.State == readiness.Silent, reading.State.IsUnfinished() && !told:
 		return w.holdBack()
@@ -162,11 +164,11 @@ func (w write) top(reading readiness.Reading, told bool) any {
 		return stored
 	case reading.State == readiness.Stale && w.Fills:
 		return w.holdBack()
-	case w.Fills && reading.Dated:
+	case w.Fills && reading.Dated && !mayMislead:
 		return w.generation
-	case w.Assumes && w.mayAssume(reading):
+	case w.Assumes && w.mayAssume(reading) && !mayMislead:
 		return w.generation
-	case w.Assumes:
+	case w.Assumes && !mayMislead:
 		return w.given
 	case reading.State.Passes() && w.Version.Top.Writable && (len(w.theirs) < r.MinFields || slices.Contains(r.Required, topField)):
 		// The schema takes no status without it, and a placeholder would hang readers.

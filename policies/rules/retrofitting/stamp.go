@@ -42,7 +42,9 @@ valuesAt(root, keys) = [fieldOf(root, keys[0])].map(found, type(found) != list ?
 hasReport = conditionsReport && asList(status.conditions).exists(item, type(item) == map && !isOneOf(item, ['Reconciling', 'Stalled']))
 isInitial(fields) = size(fields) <= 512 && fields.all(key, key == 'observedGeneration' || key == 'conditions' || isBlank(fields[key]) || same(fields[key], '')
     || hasInitialStatus && key in initialStatus && same(fields[key], initialStatus[key]))
-mayAssume = assumes && !topIsZero && (top >= 1 || !hasTop) && !keepsOwnTop
+mayAssume = assumes && !topIsZero && (top >= 1 || !hasTop && (addedSlot || !saysUnfinished)) && !keepsOwnTop
+saysUnfinished = size(asList(status.conditions)) <= 65
+    && asList(status.conditions).exists(item, isStatutes(item) || type(item) == map && isOneOf(item, ['Ready']) && holds(item.status, 'False'))
 looksFinished = (topIsZero || hasTop && fillsTop && !keepsOwnTop) && size(asList(status.conditions)) in [1, 2, 3] && !readFields.exists(key, key in status)
     && status.conditions.all(item, type(item) == map && isReady(item) && isTrue(item) && generationIn(item) == generation)
 `,

@@ -153,9 +153,12 @@ func TestAssume(t *testing.T) {
 			New:    "og: 2, phase: Running, note: new",
 			Want:   "og: 3, phase: Running, note: new",
 		},
-		"work is not done":                  {Schema: ruletest.PhaseOnly, Old: "og: 2", New: "phase: Pending", Want: "og: 0, phase: Pending"},
-		"Ready=False speaks for itself":     {New: "conditions: [{Ready-}]", Want: "og: 3, conditions: [{Ready-}]"},
-		"the controller's generation stays": {Old: "og: 1", New: "og: 2, phase: Running"},
-		"a repair assumes nothing":          {Schema: ruletest.PhaseOnly, Manager: status.ServerManager, Old: "og: 2, phase: Running", New: "og: 2, phase: Running"},
+		"work is not done":                   {Schema: ruletest.PhaseOnly, Old: "og: 2", New: "phase: Pending", Want: "og: 0, phase: Pending"},
+		"Ready=False speaks for itself":      {Schema: ruletest.NoSlot, New: "conditions: [{Ready-}]", Want: "og: 3, conditions: [{Ready-}]"},
+		"the author's field waits for Ready": {Old: "og: 2", New: "conditions: [{Ready-}]"},
+		"since the controller may read it":   {Old: "og: 2", New: "conditions: [{Ready-, og: 3}]"},
+		"and then gets the generation":       {New: "conditions: [{Ready+}]", Want: "og: 3, conditions: [{Ready+}]"},
+		"the controller's generation stays":  {Old: "og: 1", New: "og: 2, phase: Running"},
+		"a repair assumes nothing":           {Schema: ruletest.PhaseOnly, Manager: status.ServerManager, Old: "og: 2, phase: Running", New: "og: 2, phase: Running"},
 	}))
 }
