@@ -101,8 +101,8 @@ matchConditions:
     && type(oldObject.metadata.annotations) == map) ? oldObject.metadata.annotations
     : {}) : {}].exists(storedAnnotations, (size(annotations) > 128) ? (annotations
     != storedAnnotations) : (annotations.exists(key, !(key in storedAnnotations) &&
-    !(key in ["reconcile.fluxcd.io/requestedAt"]) && !(key in ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"])
-    && size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$")))))))
+    size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$")
+    && !(key.lowerAscii() in ["reconcile.fluxcd.io/requestedat","reconcile.fluxcd.io/forceat","reconcile.fluxcd.io/resetat","fluxcd.io/reconcileat","kustomize.fluxcd.io/syncat","source.fluxcd.io/syncat","reconcileat"])))))))
     || [(has(object.spec) && type(object.spec) == map) ? object.spec : {}].exists(spec,
     has(spec.reconcileAt) || has(spec.reconcileRequestedAt) || has(spec.requestedAt)
     || has(spec.reconcileNow) || has(spec.forceReconcile) || has(spec.forceReconcileAt)
@@ -146,10 +146,12 @@ variables:
 - expression: '(oldObject != null) ? ((has(oldObject.metadata.annotations) && type(oldObject.metadata.annotations)
     == map) ? oldObject.metadata.annotations : {}) : {}'
   name: storedAnnotations
+- expression: '["reconcile.fluxcd.io/requestedat","reconcile.fluxcd.io/forceat","reconcile.fluxcd.io/resetat","fluxcd.io/reconcileat","kustomize.fluxcd.io/syncat","source.fluxcd.io/syncat","reconcileat"]'
+  name: knownKeys
 - expression: |-
     (size(variables.annotations) > 128) ? (variables.annotations != variables.storedAnnotations) : (variables.annotations.exists(key, !(key in variables.storedAnnotations) &&
-    !(key in ["reconcile.fluxcd.io/requestedAt"]) && !(key in ["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"]) &&
-    size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$")))
+    size(key) <= 317 && key.lowerAscii().matches("^(reconcile\\.fluxcd\\.io/(req[^/]{0,10}|[^/]{0,5}ues[^/]{0,7}|[^/]{0,8}tedat)|reconcile\\.fluxcd\\.io/(fo[^/]{0,7}|[^/]{0,4}rc[^/]{0,5}|[^/]{0,6}eat)|reconcile\\.fluxcd\\.io/(re[^/]{0,7}|[^/]{0,4}se[^/]{0,5}|[^/]{0,6}tat))$") &&
+    !(key.lowerAscii() in variables.knownKeys)))
   name: mayAddTypo
 - expression: |-
     !(!has(object.metadata.annotations) || !(["reconcile.fluxcd.io/forceAt","reconcile.fluxcd.io/resetAt"].exists(key, key in variables.annotations)) &&

@@ -107,6 +107,7 @@ func (r *requests) Options() cel.Options {
 		"requestKey":    cel.Text(r.options.Annotation),
 		"aliasKeys":     cel.List(foldAll(format.Strings(r.options.Aliases))),
 		"companionKeys": cel.List(r.options.Companions),
+		"knownKeys":     cel.List(r.knownKeys()),
 		"typoPattern":   cel.Text(r.typoPattern()),
 		"normalises":    cel.Bool(r.normalises()),
 	}
@@ -119,10 +120,9 @@ func CEL() check.RuleCEL {
 		Passes:    "!has(object.metadata.annotations) || !companionKeys.exists(key, key in annotations) && !mayAddTypo",
 		Decidable: "true",
 		Facts: `
-option requestKey, aliasKeys, companionKeys, typoPattern, normalises
+option requestKey, aliasKeys, companionKeys, knownKeys, typoPattern, normalises
 mayAddTypo = size(annotations) > 128 ? annotations != storedAnnotations
-    : annotations.exists(key, !(key in storedAnnotations) && !same(key, requestKey) && !(key in companionKeys)
-        && size(key) <= 317 && key.lowerAscii().matches(typoPattern))
+    : annotations.exists(key, !(key in storedAnnotations) && size(key) <= 317 && key.lowerAscii().matches(typoPattern) && !(key.lowerAscii() in knownKeys))
 isRewritten(key) = key in annotations && !(key in storedAnnotations && same(annotations[key], storedAnnotations[key]))
 differsFrom(key, other) = !(other in annotations && same(annotations[key], annotations[other]))
 `,
