@@ -2,12 +2,17 @@ package policies
 
 import (
 	"cmp"
-	"encoding/json"
+	"crypto/sha256"
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 	"github.com/statute-dev/statute/policies/shape"
@@ -30,8 +35,12 @@ type Mender struct {
 type Need struct {
 	// Edits is empty if the webhook makes them, for a patch that changes nothing.
 	Edits []Operation
-	// Wait is true while the controller is about to write, or would undo the patch.
-	Wait bool
+	// Reapply, if it is set, goes before the edits.
+	Reapply *retrofit.Reapplied
+	// Wait says why the object is passed over, if it is.
+	Wait string
+	// Sign stays the same while all that the reading looks at does.
+	Sign [sha256.Size]byte
 	// Assumes is true if the patch takes the controller's silence for consent, and so must wait for AssumeAfter.
 	Assumes bool
 }
@@ -63,6 +72,7 @@ func (m Mender) Need(object map[string]any) (Need, bool) {
 	needs := m.crd.Marked() && m.stamper.Missed(object) != nil
 	if !m.crd.Marked() {
 		need.Edits = operations(m.leftovers.In(object))
+		need.Reapply = m.leftovers.Reapply(object)
 		needs = need.Edits != nil
 	}
 	isStale := needs && m.stamper.IsStale(object)
@@ -70,7 +80,13 @@ func (m Mender) Need(object map[string]any) (Need, bool) {
 	if !needs && !need.Assumes {
 		return Need{}, false
 	}
-	need.Wait = isStale && !need.Assumes || m.IsConverted(object) || need.Edits != nil && retrofit.HasOwnInAppliedList(object)
+	switch {
+	case isStale && !need.Assumes:
+		need.Wait = "its controller has yet to report on this generation"
+	case m.IsConverted(object):
+		need.Wait = "its status was last written through another version"
+	}
+	need.Sign = m.stamper.Reader.Sign(object)
 	return need, true
 }
 
@@ -80,16 +96,25 @@ func (m Mender) IsConverted(object map[string]any) bool {
 	return m.crd.converts && last != "" && last != m.Resource.GroupVersion().String()
 }
 
-// Manager is the field manager of the server's patch.
-func (n Need) Manager() string {
-	if n.Assumes {
-		return status.AssumeManager
-	}
-	return status.ServerManager
+// Patch is one of status.
+type Patch struct {
+	Type    types.PatchType
+	Body    []byte
+	Options metav1.PatchOptions
 }
 
-// Patch is the JSON patch of status. It fails if the object has changed since that version.
-func (n Need) Patch(resourceVersion string) ([]byte, error) {
+// Patch returns one that fails if the object has changed since that version.
+func (m Mender) Patch(n Need, name, resourceVersion, manager string) Patch {
+	if n.Reapply != nil {
+		applied := unstructured.Unstructured{Object: map[string]any{"status": n.Reapply.Status}}
+		applied.SetGroupVersionKind(m.Resource.GroupVersion().WithKind(m.crd.Kind))
+		applied.SetName(name)
+		applied.SetResourceVersion(resourceVersion)
+		return Patch{types.ApplyPatchType, []byte(jsonmap.Key(applied.Object)), metav1.PatchOptions{FieldManager: n.Reapply.Manager, Force: new(true)}}
+	}
+	if n.Assumes {
+		manager = status.AssumeManager
+	}
 	unchanged := Operation{Op: "replace", Path: "/metadata/resourceVersion", Value: resourceVersion}
-	return json.Marshal(append([]Operation{unchanged}, n.Edits...))
+	return Patch{types.JSONPatchType, []byte(jsonmap.Key(append([]Operation{unchanged}, n.Edits...))), metav1.PatchOptions{FieldManager: manager}}
 }

@@ -78,7 +78,7 @@ func (o *retrofitOptions) run(cmd *cobra.Command, names []string) (err error) {
 	for _, result := range results {
 		printRecord(cmd, *o.format, result)
 		if *o.format != "json" {
-			_, _ = fmt.Fprint(cmd.OutOrStdout(), result.Dialect)
+			_, _ = fmt.Fprint(cmd.OutOrStdout(), result.Details())
 		}
 		for _, warning := range result.Warnings {
 			notice(cmd, "warning: %s: %s", result.Name, warning)

@@ -2,6 +2,8 @@ package readiness
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -195,4 +197,14 @@ func (r Reader) Refusal(object map[string]any) (message string, refused bool) {
 		return "", false
 	}
 	return conditions[at].message(), true
+}
+
+// Sign stays the same while an object's generation, its reading and the words of its conditions do. A heartbeat does not change it.
+func (r Reader) Sign(object map[string]any) [sha256.Size]byte {
+	s := r.statusOf(object)
+	said := fmt.Appendln(nil, s.generation, r.Read(object))
+	for _, c := range s.conditions {
+		said = fmt.Appendln(said, c.kind, c.status, c.reason)
+	}
+	return sha256.Sum256(said)
 }

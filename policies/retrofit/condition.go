@@ -2,6 +2,7 @@ package retrofit
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
@@ -68,4 +69,32 @@ func withoutOwn(object map[string]any, r shape.Retrofit) map[string]any {
 		setOrDelete(fields, listField, theirs, len(theirs) > 0 || slices.Contains(r.Required, listField) || hasClientsList(object))
 	}
 	return fields
+}
+
+// unmerged returns a written object in which a condition that the controller has applied is free of Statute's fields.
+// In a map list, the API server merges the two if they have one type.
+func unmerged(object, old map[string]any) map[string]any {
+	stored := jsonmap.List(old, "status", listField)
+	at := slices.IndexFunc(stored, readiness.IsOwn)
+	if at < 0 {
+		return object
+	}
+	ownType := stored[at].(map[string]any)["type"]
+	applied := appliedFields(object, ownType)
+	if applied == nil {
+		return object
+	}
+	conditions := slices.Clone(jsonmap.List(object, "status", listField))
+	for i, item := range conditions {
+		if written, _ := item.(map[string]any); written["type"] == ownType {
+			written = maps.Clone(written)
+			maps.DeleteFunc(written, func(name string, _ any) bool { return !applied.Has(name) })
+			conditions[i] = written
+		}
+	}
+	status := without(jsonmap.Map(object, "status"))
+	status[listField] = conditions
+	object = maps.Clone(object)
+	object["status"] = status
+	return object
 }

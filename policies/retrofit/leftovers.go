@@ -1,9 +1,13 @@
 package retrofit
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/status"
 )
@@ -25,7 +29,7 @@ func (l Leftovers) Possible() bool {
 // In returns what takes them out of a stored object.
 func (l Leftovers) In(object map[string]any) []check.Assignment {
 	stored := jsonmap.Map(object, "status")
-	cleaned := withoutOwn(object, l.Version.Retrofit)
+	cleaned := withoutOwn(unmerged(object, object), l.Version.Retrofit)
 	if l.isStrandedTop(object) {
 		delete(cleaned, topField)
 	}
@@ -51,4 +55,24 @@ func isBlank(fields map[string]any) bool {
 		}
 	}
 	return true
+}
+
+// Reapplied is an applier's part of a status, without Statute's condition.
+type Reapplied struct {
+	Manager string
+	Status  map[string]any
+}
+
+// Reapply is for Statute's condition in a list that a client owns as a whole, and may keep sending back. Whoever
+// patched that list would come to own it, and the client's next apply would conflict. So it is applied in the client's name.
+func (l Leftovers) Reapply(object map[string]any) *Reapplied {
+	conditions := jsonmap.List(object, "status", listField)
+	applier, isApplied := applierOfList(object)
+	if !isApplied || !slices.ContainsFunc(conditions, readiness.IsOwn) {
+		return nil
+	}
+	owned := without(jsonmap.Map(object, "status"))
+	maps.DeleteFunc(owned, func(name string, _ any) bool { return applier.status()["f:"+name] == nil })
+	owned[listField] = readiness.Theirs(conditions)
+	return &Reapplied{Manager: jsonmap.Text(applier.fields, "manager"), Status: owned}
 }

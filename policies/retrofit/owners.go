@@ -2,11 +2,13 @@ package retrofit
 
 import (
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/status"
 )
 
@@ -54,13 +56,31 @@ func hasClientsList(object map[string]any) bool {
 	return slices.ContainsFunc(othersEntries(object), func(e entry) bool { return e.status()["f:"+listField] != nil })
 }
 
-// HasOwnInAppliedList is true if Statute's condition is in a list that a client owns as a whole by server-side apply.
-// Its next apply replaces the list, and would conflict with whoever had patched it meanwhile.
-func HasOwnInAppliedList(object map[string]any) bool {
-	return slices.ContainsFunc(jsonmap.List(object, "status", listField), readiness.IsOwn) && slices.ContainsFunc(othersEntries(object), func(e entry) bool {
-		parts, owns := e.status()["f:"+listField].(map[string]any)
-		return owns && len(parts) == 0 && e.fields["operation"] == "Apply"
-	})
+// applierOfList returns the client that owns status.conditions as a whole by server-side apply, if one does.
+func applierOfList(object map[string]any) (entry, bool) {
+	for _, e := range othersEntries(object) {
+		if parts, owns := e.status()["f:"+listField].(map[string]any); owns && len(parts) == 0 && e.isApply() {
+			return e, true
+		}
+	}
+	return entry{}, false
+}
+
+func (e entry) isApply() bool { return e.fields["operation"] == "Apply" }
+
+// appliedFields names what clients have applied of one condition in a map list. It is nil if none has applied that type.
+func appliedFields(object map[string]any, conditionType any) (names sets.Set[string]) {
+	for _, e := range othersEntries(object) {
+		owned := jsonmap.Map(e.status(), "f:"+listField, `k:{"type":`+jsonmap.Key(conditionType)+`}`)
+		if owned == nil || !e.isApply() {
+			continue
+		}
+		names = names.Union(sets.New("type"))
+		for key := range owned {
+			names.Insert(strings.TrimPrefix(key, "f:"))
+		}
+	}
+	return names
 }
 
 // disownTop takes back each claim on a top level that Statute replaces. The next write would otherwise take the stamp for the client's.

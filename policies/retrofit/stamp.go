@@ -70,7 +70,7 @@ type write struct {
 }
 
 func (s Stamper) newWrite(c check.Change) write {
-	w := write{Stamper: s, change: c, given: topOf(c.Object), theirs: withoutOwn(c.Object, s.Version.Retrofit)}
+	w := write{Stamper: s, change: c, given: topOf(c.Object), theirs: withoutOwn(unmerged(c.Object, c.Old), s.Version.Retrofit)}
 	if s.ReadsSpec {
 		w.spec = c.StoredSpec()
 	}
@@ -137,6 +137,9 @@ func (w write) isControllers() bool {
 	case r.SlotDefault != nil && !w.Fills:
 		return true
 	case w.given == nil, jsonmap.Equal(w.given, r.SlotDefault):
+		return false
+	case w.Version.Top.Implicit && w.given == placeholder && r.InitialTop == nil:
+		// A controller without a schema sends back whatever it has read.
 		return false
 	}
 	return !jsonmap.Equal(w.given, topOf(w.change.Old)) || hasClientsTop(w.change.Object) || jsonmap.Equal(w.given, r.InitialTop)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/ruletest"
 )
@@ -59,4 +61,18 @@ func TestLeftovers(t *testing.T) {
 		need, _ := mender.Need(ruletest.Object(t, c.New))
 		return spell(need.Edits)
 	})
+}
+
+func TestAnAppliedConditionIsFreedOfStatutesFields(t *testing.T) {
+	const (
+		applied  = `metadata: {managedFields: [{manager: controller, operation: Apply, fieldsV1: {'f:status': {'f:conditions': {'k:{"type":"Reconciling"}': {'f:type': {}, 'f:status': {}}}}}}]}, `
+		statutes = "status: {phase: Pending, conditions: [{Reconciling+, reason: StatuteWorking, message: status.phase is Pending}]}"
+	)
+	c := ruletest.Case{Schema: ruletest.MapList, Retrofitted: true, Labels: "statute.dev/retrofit: 'true', statute.dev/retrofit-translate: 'true'"}
+	change := c.Change(t, ruletest.Status)
+	change.Old, change.Object = ruletest.Object(t, statutes), ruletest.Object(t, applied+statutes)
+	stored := ruletest.Patched(t, change.Object, c.Snapshot(t).Stamp(change).Patch())
+	if diff := cmp.Diff(ruletest.Object(t, "status: {phase: Pending, conditions: [{Reconciling+}]}")["status"], stored["status"]); diff != "" {
+		t.Error(diff)
+	}
 }

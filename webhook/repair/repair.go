@@ -14,20 +14,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/workqueue"
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/metrics"
 )
 
-const (
-	// tick also paces the search of CRDs that are not known to have had the mark.
-	tick    = 250 * time.Millisecond
-	workers = 4
-	// A failed patch is tried again after firstRetry, and then ever more rarely.
-	firstRetry   = time.Second
-	longestRetry = 20 * time.Second
-)
+// tick also paces the search of CRDs that are not known to have had the mark.
+const tick = 250 * time.Millisecond
 
 // Repairer watches each retrofitted resource, and each other one until it has nothing of Statute's.
 type Repairer struct {
@@ -40,7 +33,6 @@ type Repairer struct {
 	Log      logr.Logger
 	Metrics  *metrics.Metrics
 
-	queue  workqueue.TypedRateLimitingInterface[item]
 	grants grants
 	// hadMark has the resources that this process has seen with the mark.
 	hadMark map[schema.GroupResource]bool
@@ -53,17 +45,12 @@ type Repairer struct {
 
 // Run repairs until ctx ends.
 func (r *Repairer) Run(ctx context.Context) {
-	r.queue = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[item](firstRetry, longestRetry))
 	r.hadMark = map[schema.GroupResource]bool{}
 	r.watches = map[schema.GroupResource]*watched{}
 	var running sync.WaitGroup
 	defer r.Metrics.Unstamped.Reset()
 	defer r.Metrics.RepairForbidden.Reset()
 	defer running.Wait()
-	defer r.queue.ShutDown()
-	for range workers {
-		running.Go(func() { r.work(ctx) })
-	}
 
 	_ = wait.PollUntilContextCancel(ctx, firstRetry, true, func(ctx context.Context) (bool, error) {
 		var err error
@@ -127,21 +114,4 @@ func (r *Repairer) startable() []*watched {
 		return true
 	})
 	return due
-}
-
-func (r *Repairer) work(ctx context.Context) {
-	for {
-		next, ended := r.queue.Get()
-		if ended {
-			return
-		}
-		if next.watch.repair(ctx, next.key) {
-			r.queue.Forget(next)
-		} else {
-			r.queue.AddRateLimited(next)
-			// While the webhook cannot be reached, every patch is in vain.
-			time.Sleep(tick)
-		}
-		r.queue.Done(next)
-	}
 }

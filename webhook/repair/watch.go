@@ -2,13 +2,12 @@ package repair
 
 import (
 	"context"
-	"errors"
-	"strings"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -18,7 +17,7 @@ import (
 	"github.com/statute-dev/statute/webhook/mirror"
 )
 
-// watched is one resource. Of an object it keeps the name, and what it needs.
+// watched is one resource. It patches on its own, so that it can delay no other. Of an object it keeps the name, and what it needs.
 type watched struct {
 	*Repairer
 	crd    policies.CRD
@@ -27,30 +26,27 @@ type watched struct {
 	searchEnd time.Time
 	ended     chan struct{}
 	stop      func()
+	retries   backoff
 
 	mu                sync.Mutex
-	pending           map[types.NamespacedName]*pending
+	pending           map[types.NamespacedName]pending
 	listed, forbidden bool
-	// failing counts the pending objects whose patch has had no effect.
-	failing int
 }
 
 type pending struct {
+	key             types.NamespacedName
 	need            policies.Need
 	resourceVersion string
 	// seen is when this generation first needed something.
 	generation int64
 	seen, due  time.Time
-	failed     bool
-}
-
-type item struct {
-	watch *watched
-	key   types.NamespacedName
+	// failures counts the patches that were refused or had no effect, and refused says which the last was.
+	failures int
+	refused  bool
 }
 
 func (r *Repairer) newWatch(crd policies.CRD, mender policies.Mender, certain bool) *watched {
-	w := &watched{Repairer: r, crd: crd, mender: mender, ended: make(chan struct{}), pending: map[types.NamespacedName]*pending{}}
+	w := &watched{Repairer: r, crd: crd, mender: mender, ended: make(chan struct{}), pending: map[types.NamespacedName]pending{}}
 	if certain {
 		w.searchEnd = time.Now().Add(retrofit.Rest)
 	}
@@ -74,7 +70,7 @@ func (w *watched) run(ctx context.Context) {
 	go mirror.Mirror[unstructured.Unstructured]{
 		Source: listing.Source{Client: w.Lister, Resource: w.mender.Resource},
 		Set:    w.set,
-		Delete: func(key types.NamespacedName) { w.locked(func() { w.forget(key) }) },
+		Delete: func(key types.NamespacedName) { w.locked(func() { delete(w.pending, key) }) },
 		Listed: w.noteList,
 	}.Run(ctx)
 	for !w.isFinished() {
@@ -83,7 +79,8 @@ func (w *watched) run(ctx context.Context) {
 			return
 		case <-w.ended:
 			return
-		case <-time.After(time.Second):
+		case now := <-time.After(time.Second):
+			w.repairDue(ctx, now)
 		}
 	}
 }
@@ -92,12 +89,8 @@ func (w *watched) run(ctx context.Context) {
 func (w *watched) locked(change func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.pending == nil {
-		return
-	}
-	change()
-	if w.listed && w.crd.Marked() {
-		w.Metrics.Unstamped.WithLabelValues(w.name()).Set(float64(w.failing))
+	if w.pending != nil {
+		change()
 	}
 }
 
@@ -113,32 +106,29 @@ func (w *watched) set(o *unstructured.Unstructured) {
 	key := types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}
 	need, needs := w.mender.Need(o.Object)
 	w.locked(func() {
-		known := w.pending[key]
-		if known != nil && known.resourceVersion == o.GetResourceVersion() {
-			return
-		}
-		w.forget(key)
 		if !needs {
+			delete(w.pending, key)
 			return
 		}
-		now := time.Now()
-		p := &pending{need: need, resourceVersion: o.GetResourceVersion(), generation: o.GetGeneration(), seen: now, due: now.Add(retrofit.Rest)}
-		if known != nil && known.generation == p.generation {
-			p.seen = known.seen
+		p, now := w.pending[key], time.Now()
+		if p.seen.IsZero() || p.generation != o.GetGeneration() {
+			p = pending{key: key, generation: o.GetGeneration(), seen: now}
 		}
-		if assumed := p.seen.Add(w.mender.AssumeAfter); need.Assumes && assumed.After(p.due) {
-			p.due = assumed
+		// A heartbeat does not put the repair off.
+		if p.need.Sign != need.Sign {
+			p.due = now.Add(retrofit.Rest)
 		}
+		p.need, p.resourceVersion = need, o.GetResourceVersion()
 		w.pending[key] = p
-		w.queue.AddAfter(item{w, key}, retrofit.Rest)
 	})
 }
 
-func (w *watched) forget(key types.NamespacedName) {
-	if p := w.pending[key]; p != nil && p.failed {
-		w.failing--
-	}
-	delete(w.pending, key)
+// dueAt lists the objects that have rested by then.
+func (w *watched) dueAt(now time.Time) (due []pending) {
+	w.locked(func() { due = slices.Collect(maps.Values(w.pending)) })
+	return slices.DeleteFunc(due, func(p pending) bool {
+		return p.need.Wait != "" || now.Before(p.due) || p.need.Assumes && now.Before(p.seen.Add(w.mender.AssumeAfter))
+	})
 }
 
 func (w *watched) noteList(err error) {
@@ -161,59 +151,4 @@ func (w *watched) noteRights(refusal error) {
 		w.Metrics.RepairForbidden.WithLabelValues(w.name()).Set(1)
 		w.Log.Info("may not repair missed stamps; run `statute retrofit` on the CRD", "resource", w.name(), "error", refusal.Error())
 	}
-}
-
-// repair is false if it should be tried again.
-func (w *watched) repair(ctx context.Context, key types.NamespacedName) bool {
-	var p *pending
-	w.locked(func() { p = w.pending[key] })
-	switch {
-	case p == nil || p.need.Wait:
-		return true
-	case time.Now().Before(p.due):
-		w.queue.AddAfter(item{w, key}, time.Until(p.due))
-		return true
-	}
-
-	err := w.patch(ctx, key, p)
-	// The watch is about to show a newer version, or none.
-	outdated := apierrors.IsConflict(err) || apierrors.IsNotFound(err) || ctx.Err() != nil
-	w.locked(func() {
-		switch {
-		case err == nil:
-			w.noteRights(nil)
-			w.Metrics.Repairs.WithLabelValues(w.name()).Inc()
-			if p.need.Assumes {
-				w.Log.Info("assumed that a status holds for a new generation, since its controller has written nothing; it may not have seen the change",
-					"resource", w.name(), "object", key.String(), "generation", p.generation, "after", w.mender.AssumeAfter.String())
-			} else {
-				w.Log.V(1).Info("repaired a status", "resource", w.name(), "object", key.String())
-			}
-		case apierrors.IsForbidden(err) && !strings.Contains(err.Error(), "denied"):
-			// A refusal by admission has that word, and one by RBAC does not.
-			w.noteRights(err)
-		}
-		if err != nil && !outdated && w.pending[key] == p && !p.failed {
-			p.failed = true
-			w.failing++
-			w.Log.V(1).Info("cannot repair a status; retrying", "resource", w.name(), "object", key.String(), "error", err.Error())
-		}
-	})
-	return err == nil || outdated
-}
-
-func (w *watched) patch(ctx context.Context, key types.NamespacedName, p *pending) error {
-	patch, err := p.need.Patch(p.resourceVersion)
-	if err != nil {
-		return err
-	}
-	patched, err := w.Objects.Resource(w.mender.Resource).Namespace(key.Namespace).
-		Patch(ctx, key.Name, types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: p.need.Manager()}, "status")
-	if err != nil {
-		return err
-	}
-	if next, needs := w.mender.Need(patched.Object); needs && next.Assumes == p.need.Assumes {
-		return errors.New("the patch had no effect")
-	}
-	return nil
 }

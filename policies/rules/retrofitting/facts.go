@@ -57,6 +57,7 @@ func (s *stamper) Options() cel.Options {
 		"deepFields":       cel.List(deep),
 		"hasDeepFields":    cel.Bool(len(deep) > 0),
 		"conditionsReport": cel.Bool(!s.Version.Retrofit.DefaultsConditions && !s.Version.Retrofit.OnlyOwnConditions),
+		"hasImplicitTop":   cel.Bool(s.Version.Top.Implicit),
 		"hasOpenStatus":    cel.Bool(s.Version.OpenStatus),
 	})
 	return options

@@ -15,11 +15,11 @@ func Stamp() check.Edit {
 		Makes:    check.In(func(w write) []check.Assignment { return w.Stamp(w.Change) }),
 		SendsCEL: `has(object.status) && type(object.status) == map && (mayChange || byStatute || assumes && fieldManager == '` + status.AssumeManager + `')`,
 		Facts: `
-option addedSlot, fillsTop, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, conditionsReport
+option addedSlot, fillsTop, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, hasImplicitTop, conditionsReport
 mayChange = (translates || !keepsOwnTop) && (changesTop || changesConditions || changesFields || changesEntries
     || !hasReport && isInitial(status) != isInitial(storedStatus) || top != generation && (mayAssume || looksFinished))
 changesTop = status[?'observedGeneration'] != storedStatus[?'observedGeneration']
-keepsOwnTop = !addedSlot && hasTop && (changesTop && !(fillsTop && top < 1) || hasNamedOwner)
+keepsOwnTop = !addedSlot && hasTop && !(hasImplicitTop && topIsZero) && (changesTop && !(fillsTop && top < 1) || hasNamedOwner)
 hasNamedOwner = size(asList(object.metadata.managedFields)) <= 64 && asList(object.metadata.managedFields).exists(entry,
     has(entry.fieldsV1) && 'f:status' in entry.fieldsV1 && 'f:observedGeneration' in entry.fieldsV1['f:status']
     && !(asText(entry.manager) in statutesManagers + ['before-first-apply']))

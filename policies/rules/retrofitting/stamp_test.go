@@ -72,6 +72,12 @@ func TestStamp(t *testing.T) {
 			New:         "og: 0, conditions: [{Ready+}]",
 			Want:        "conditions: [{Ready+}]",
 		},
+		"a controller without a schema sends the placeholder back": {
+			Retrofitted: true,
+			Schema:      ruletest.Schemaless,
+			New:         "og: 0, conditions: [{Ready+}]",
+			Want:        "conditions: [{Ready+}]",
+		},
 		"Audit stamps too": {
 			Retrofitted: true,
 			Schema:      ruletest.ConditionsOnly,

@@ -54,7 +54,7 @@ func (r *Retrofitter) clean(ctx context.Context, mender policies.Mender, o *unst
 	objects := r.Client.Objects.Resource(mender.Resource).Namespace(o.GetNamespace())
 	err = r.until(ctx, r.Timeout, func(ctx context.Context) (bool, error) {
 		need, _ := mender.Need(o.Object)
-		next, err := r.patchStatus(ctx, mender.Resource, o, need)
+		next, err := r.patchStatus(ctx, mender, o, need)
 		if err == nil {
 			changed = changed || next.GetResourceVersion() != o.GetResourceVersion()
 			next, err = r.disown(ctx, objects, o, next)

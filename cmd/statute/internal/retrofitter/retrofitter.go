@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
+	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/status"
 	"github.com/statute-dev/statute/webhook/listing"
@@ -57,8 +60,34 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Options names those that the retrofit has.
 	Options []string `json:"options,omitempty"`
+	// Changed has the objects on which Helm changes its mind, and PassedOver those that needed a patch and got none.
+	Changed    []Remark `json:"changed,omitempty"`
+	PassedOver []Remark `json:"passedOver,omitempty"`
 	// Dialect is a config by which the object that caused a refusal would be ready.
 	Dialect string `json:"dialect,omitempty"`
+}
+
+// Remark is about one stored object.
+type Remark struct {
+	Object  string `json:"object"`
+	Message string `json:"message"`
+}
+
+func remarkOn(o metav1.Object, message string) Remark {
+	return Remark{Object: finding.Name(o.GetNamespace(), o.GetName()), Message: message}
+}
+
+func (result *Result) passOver(o metav1.Object, reason string) {
+	result.PassedOver = append(result.PassedOver, remarkOn(o, "passed over, since "+reason))
+}
+
+// Details is the text that follows the result's line.
+func (result Result) Details() string {
+	var text strings.Builder
+	for _, remark := range slices.Concat(result.Changed, result.PassedOver) {
+		text.WriteString("  " + terminal.Line(remark.Object+": "+remark.Message) + "\n")
+	}
+	return text.String() + result.Dialect
 }
 
 // String is the result as one line.

@@ -3,6 +3,7 @@ package retrofitter
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"time"
@@ -10,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
@@ -44,39 +44,75 @@ func (r *Retrofitter) stampAll(ctx context.Context, d definition, result *Result
 	if !mends {
 		return nil
 	}
-	var failed refusals
-	var rested time.Time
-	stamp := func(o *unstructured.Unstructured) error {
-		need, needs := mender.Need(o.Object)
-		// The server assumes, once it has given the controller its time.
-		if !needs || need.Wait || need.Assumes {
-			return nil
-		}
-		if rest := r.restLeft(o); rest > 0 && !r.DryRun {
-			rested = time.Now().Add(max(rest, time.Until(rested)))
-			return nil
-		}
-		result.Patched++
-		if r.DryRun {
-			return nil
-		}
-		err := r.mend(ctx, mender, o)
-		switch {
-		case errors.Is(err, errTimedOut):
-			return fmt.Errorf("Statute's webhook has not stamped %s within %s", finding.Name(o.GetNamespace(), o.GetName()), r.Timeout) //nolint:staticcheck // It starts with a name.
-		case !apierrors.IsConflict(err):
-			// After a conflict, the write that caused it was stamped.
-			failed.note(o, err)
-		}
-		return ctx.Err()
+	s := &stamping{Retrofitter: r, mender: mender, result: result, resting: map[types.UID][sha256.Size]byte{}}
+	result.Objects, err = r.eachObject(ctx, mender.Resource, func(o *unstructured.Unstructured) error { return s.begin(ctx, o) })
+	if err == nil && len(s.resting) > 0 {
+		err = pause(ctx, s.rested)
 	}
-	if result.Objects, err = r.eachObject(ctx, mender.Resource, stamp); err != nil || rested.IsZero() {
-		return cmp.Or(err, failed.err())
+	if err == nil && len(s.resting) > 0 {
+		result.Objects, err = r.eachObject(ctx, mender.Resource, func(o *unstructured.Unstructured) error { return s.resume(ctx, o) })
 	}
-	if err = pause(ctx, rested); err == nil {
-		result.Objects, err = r.eachObject(ctx, mender.Resource, stamp)
+	return cmp.Or(err, s.failed.err())
+}
+
+// stamping is the work on one resource.
+type stamping struct {
+	*Retrofitter
+	mender policies.Mender
+	result *Result
+	failed refusals
+	// resting has the Sign of each object that was just written, and rested is when the last of them is due.
+	resting map[types.UID][sha256.Size]byte
+	rested  time.Time
+}
+
+func (s *stamping) begin(ctx context.Context, o *unstructured.Unstructured) error {
+	need, needs := s.mender.Need(o.Object)
+	rest := s.restLeft(o)
+	switch {
+	case !needs:
+	case need.Wait != "":
+		s.result.passOver(o, need.Wait)
+	case need.Assumes:
+		s.result.passOver(o, "the server assumes its generation, once the controller has had "+s.mender.AssumeAfter.String())
+	case s.DryRun:
+		s.result.Patched++
+	case rest > 0:
+		s.resting[o.GetUID()] = need.Sign
+		s.rested = time.Now().Add(max(rest, time.Until(s.rested)))
+	default:
+		return s.stamp(ctx, o)
 	}
-	return cmp.Or(err, failed.err())
+	return nil
+}
+
+// resume does not let a heartbeat put an object off.
+func (s *stamping) resume(ctx context.Context, o *unstructured.Unstructured) error {
+	sign, wasResting := s.resting[o.GetUID()]
+	need, needs := s.mender.Need(o.Object)
+	switch {
+	case !wasResting || !needs:
+	case need.Sign != sign:
+		s.result.passOver(o, "its controller is at work, and the server repairs it once that has ended")
+	default:
+		return s.stamp(ctx, o)
+	}
+	return nil
+}
+
+func (s *stamping) stamp(ctx context.Context, o *unstructured.Unstructured) error {
+	switch err := s.mend(ctx, s.mender, o); {
+	case errors.Is(err, errTimedOut):
+		return fmt.Errorf("the webhook has not stamped %s within %s", finding.Name(o.GetNamespace(), o.GetName()), s.Timeout)
+	case apierrors.IsConflict(err):
+		s.result.passOver(o, "it was written meanwhile, and the server repairs it if need be")
+	case err != nil:
+		s.failed.note(o, err)
+		s.result.passOver(o, err.Error())
+	default:
+		s.result.Patched++
+	}
+	return ctx.Err()
 }
 
 // restLeft goes by the API server's clock, whose times are cut to seconds.
@@ -94,7 +130,7 @@ func (r *Retrofitter) restLeft(o metav1.Object) time.Duration {
 func (r *Retrofitter) mend(ctx context.Context, mender policies.Mender, o *unstructured.Unstructured) error {
 	return r.until(ctx, r.Timeout, func(ctx context.Context) (bool, error) {
 		need, _ := mender.Need(o.Object)
-		next, err := r.patchStatus(ctx, mender.Resource, o, need)
+		next, err := r.patchStatus(ctx, mender, o, need)
 		if err != nil {
 			return false, err
 		}
@@ -104,11 +140,7 @@ func (r *Retrofitter) mend(ctx context.Context, mender policies.Mender, o *unstr
 	})
 }
 
-func (r *Retrofitter) patchStatus(ctx context.Context, resource schema.GroupVersionResource, o metav1.Object, need policies.Need) (*unstructured.Unstructured, error) {
-	patch, err := need.Patch(o.GetResourceVersion())
-	if err != nil {
-		return nil, err
-	}
-	return r.Client.Objects.Resource(resource).Namespace(o.GetNamespace()).
-		Patch(ctx, o.GetName(), types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: manager}, "status")
+func (r *Retrofitter) patchStatus(ctx context.Context, mender policies.Mender, o metav1.Object, need policies.Need) (*unstructured.Unstructured, error) {
+	patch := mender.Patch(need, o.GetName(), o.GetResourceVersion(), manager)
+	return r.Client.Objects.Resource(mender.Resource).Namespace(o.GetNamespace()).Patch(ctx, o.GetName(), patch.Type, patch.Body, patch.Options, "status")
 }
