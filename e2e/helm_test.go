@@ -155,7 +155,7 @@ spec:
 
 	t.Run("Synced alone, and no retry after a conflict", func(t *testing.T) {
 		c := c.For(t)
-		c.Run("statute", "retrofit", "safes.example.com")
+		c.Run("statute", "retrofit", "--translate", "safes.example.com")
 		user := c.As("locksmith")
 		safe := lab.Object("{apiVersion: example.com/v1, kind: Safe, metadata: {name: keys}}")
 		ownStory(t, user, safe, func(ctx context.Context, read *unstructured.Unstructured, fails bool) error {

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	certutil "k8s.io/client-go/util/cert"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/statute-dev/statute/e2e/lab"
@@ -200,4 +201,36 @@ func TestTheCommandSaysWhatTheServerLacks(t *testing.T) {
 	exits(t, c.Try("statute", "retrofit", "widgets.example.com"), 1, "statute render --apply")
 	render()
 	exits(t, c.Try("statute", "retrofit", "widgets.example.com"), 0, "retrofitted")
+}
+
+func TestTheCommandNamesEachObjectThatItChangesOrPassesOver(t *testing.T) {
+	t.Parallel()
+	c := lab.Start(t)
+	c.StartRoleAggregation()
+	c.Apply(lab.CRD("example.com", "Widget", lab.ConditionsOnly))
+	c.NewRelease().Install("replicaCount: 1")
+	controller := c.As("controller")
+	failed, behind := controller.Add(object("Widget", "failed", "")), controller.Add(object("Widget", "behind", ""))
+	lab.Must(t, controller.Report(failed, "{phase: Failed}"))
+	lab.Must(t, controller.Report(behind, "{conditions: [{type: Ready, status: 'False', observedGeneration: 1}]}"))
+	lab.Must(t, controller.Merge(behind, "spec: {size: 2}"))
+	exits(t, c.Try("statute", "retrofit", "widgets.example.com", "--dry-run"), 0,
+		"default/failed: Helm passes it today, and waits for it with the retrofit: status.phase is Failed",
+		"default/behind: passed over, since its controller has yet to report",
+		"--translate would show Helm work and failure")
+
+	t.Log("a controller applies Statute's condition back, and that goes with the retrofit all the same")
+	c.Run("statute", "retrofit", "widgets.example.com", "--translate")
+	apply := func(status any) error {
+		o := lab.Object("{apiVersion: example.com/v1, kind: Widget, metadata: {name: failed, namespace: default}}")
+		o.Object["status"] = status
+		return controller.Status().Apply(t.Context(), client.ApplyConfigurationFromUnstructured(o), client.FieldOwner("controller"), client.ForceOwnership)
+	}
+	conditions, _, _ := unstructured.NestedSlice(controller.Reload(failed).Object, "status", "conditions")
+	lab.Must(t, lab.Expect(len(conditions) == 1, "the conditions are %v", conditions))
+	lab.Must(t, apply(map[string]any{"phase": "Failed", "conditions": conditions}))
+	c.Run("statute", "retrofit", "widgets.example.com", "--undo")
+	if verdict := lab.Kstatus(controller.Reload(failed)); verdict.Status != "Current" {
+		t.Errorf("after the undo, kstatus says %+v", verdict)
+	}
 }

@@ -130,7 +130,7 @@ func (j judgement) cure(t *Trust, now verdict) {
 	if now.missesFailure && mark.Translate {
 		flags += " --translate"
 	}
-	if assuming := j.planned(true); j.with(assuming).OnUpdate && !then.OnUpdate {
+	if assuming := j.planned(true); j.with(assuming).OnUpdate && !then.OnUpdate && !j.usage.fillsTop {
 		mark, then, flags = assuming, j.with(assuming), flags+" --assume"
 	}
 

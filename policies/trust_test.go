@@ -46,13 +46,14 @@ func TestTrust(t *testing.T) {
 func TestTheCommandAndWhatItNeeds(t *testing.T) {
 	const room = ruletest.MapList
 	ruletest.Cases{
-		"Ready and a generation need only the default": {Schema: room, New: "status: {og: 3, conditions: [{Ready+}]}", Want: "true: retrofit"},
-		"Synced needs a translation":                   {Schema: room, New: "status: {og: 3, conditions: [{Synced+}]}", Want: "false: retrofit --translate, with a server"},
-		"which a plain list gets only if asked":        {Schema: ruletest.Translatable, New: "status: {og: 3, conditions: [{Synced+}]}", Want: "false: retrofit, with a server"},
-		"with no object, nothing tells":                {Schema: room, Want: "null: retrofit, with a server"},
-		"a phase alone needs both options":             {Schema: ruletest.PhaseOnly, Want: "false: retrofit --translate --assume, with a server"},
-		"a CRD that kro keeps is not to be edited":     {Schema: room, Labels: "kro.run/owned: 'true'", Want: "null: readiness --flux"},
-		"nor one whose object would be held back":      {Schema: room, New: "status: {phase: Pending}", Want: "null: readiness --flux"},
+		"Ready and a generation need only the default":           {Schema: room, New: "status: {og: 3, conditions: [{Ready+}]}", Want: "true: retrofit"},
+		"Synced needs a translation":                             {Schema: room, New: "status: {og: 3, conditions: [{Synced+}]}", Want: "false: retrofit --translate, with a server"},
+		"which a plain list gets only if asked":                  {Schema: ruletest.Translatable, New: "status: {og: 3, conditions: [{Synced+}]}", Want: "false: retrofit, with a server"},
+		"with no object, nothing tells":                          {Schema: room, Want: "null: retrofit, with a server"},
+		"a phase alone needs both options":                       {Schema: ruletest.PhaseOnly, Want: "false: retrofit --translate --assume, with a server"},
+		"a status without a schema or a generation needs assume": {Schema: ruletest.Schemaless, New: "status: {conditions: [{Ready+}]}", Want: "true: retrofit --assume, with a server"},
+		"a CRD that kro keeps is not to be edited":               {Schema: room, Labels: "kro.run/owned: 'true'", Want: "null: readiness --flux"},
+		"nor one whose object would be held back":                {Schema: room, New: "status: {phase: Pending}", Want: "null: readiness --flux"},
 		"a translated kind needs nothing more": {
 			Schema:      room,
 			Labels:      "statute.dev/retrofit-translate: 'true'",

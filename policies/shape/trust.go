@@ -36,7 +36,7 @@ func (v Version) Trust(added Mark, unfilled Unfilled) Trust {
 	}
 	filled := func(l List) bool { return l.Own && l.Slot.DeclaredInteger && !unfilled.Conditions }
 	// The stamp copies from the conditions, so a slot that was added is as good as theirs.
-	onUpdate := v.OwnsTop() && v.Top.DeclaredInteger && (!unfilled.Top || added.Assume) || added.Slot && (added.Assume || slices.ContainsFunc(v.Lists, filled))
+	onUpdate := v.OwnsTop() && v.Top.DeclaredInteger && !unfilled.Top || added.Slot && slices.ContainsFunc(v.Lists, filled) || added.Assume
 	return Trust{
 		OnCreate:    added.Placeholder || added.Waiting || v.Retrofit.Added.InDefault() == nil && readiness.KstatusOf(v.Initial, 1) == kstatus.InProgressStatus,
 		OnUpdate:    onUpdate,

@@ -1,6 +1,7 @@
 package retrofitter
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
-	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/text"
@@ -37,42 +37,67 @@ func (r *Retrofitter) vet(ctx context.Context, stored, planned definition, resul
 	now, _ := stored.inspector.Retrofit()
 	then, _ := planned.inspector.Retrofit()
 	result.Options = then.Options()
-	if stored.crd.Marked() && slices.Equal(now.Options(), then.Options()) {
-		return nil
-	}
+	isRepeat := stored.crd.Marked() && slices.Equal(now.Options(), then.Options())
 	if keeper := stored.crd.Keeper; keeper != "" && !stored.crd.Marked() {
 		r.refuse(result, keeper+" rewrites or compares this CRD, and would drop the edit or stop at it",
 			"change the CRD at its source, or use `statute wait`")
 	}
-	return r.vetObjects(ctx, planned, result)
+	held, err := r.foresee(ctx, planned, result)
+	if err == nil && !isRepeat {
+		r.vetObjects(planned, held, result)
+	}
+	return err
 }
 
-// vetObjects refuses if readers would wait for an object that they take for ready today.
-func (r *Retrofitter) vetObjects(ctx context.Context, planned definition, result *Result) (err error) {
+// heldBack counts the objects that Helm passes today and would wait for, though they have not failed.
+type heldBack struct {
+	count int
+	first Remark
+	// dialect makes the first one ready.
+	dialect string
+}
+
+// foresee names each object on which Helm will change its mind.
+func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *Result) (held heldBack, err error) {
 	resource := planned.crd.GroupResource().WithVersion(planned.crd.Versions()[0])
 	reader := planned.inspector.Reader(resource.Version)
-	held, first, dialect := 0, "", ""
+	verbs := map[kstatus.Status]string{kstatus.CurrentStatus: "passes it", kstatus.FailedStatus: "fails on it"}
+	verbOn := func(object map[string]any) string {
+		return cmp.Or(verbs[readiness.Kstatus(object).Status], "waits for it")
+	}
 	result.Objects, err = r.eachObject(ctx, resource, func(o *unstructured.Unstructured) error {
-		stamped, reading := planned.inspector.Stamped(resource.Version, o.Object), reader.Read(retrofit.Bare(o.Object))
-		if reading.State.Fails() || readiness.Kstatus(o.Object).Status != kstatus.CurrentStatus || readiness.Kstatus(stamped).Status == kstatus.CurrentStatus {
+		before, after := verbOn(o.Object), verbOn(planned.inspector.Stamped(resource.Version, o.Object))
+		if before == after {
 			return nil
 		}
-		if held++; held == 1 {
-			first = finding.Name(o.GetNamespace(), o.GetName()) + " (" + text.Cut(reading.Message) + ")"
-			dialect = planned.inspector.Suggest(resource.Version, retrofit.Bare(o.Object))
+		reading := reader.Read(retrofit.Bare(o.Object))
+		said := text.Cut(cmp.Or(reading.Message, string(reading.State)))
+		result.Changed = append(result.Changed, remarkOn(o, fmt.Sprintf("Helm %s today, and %s with the retrofit: %s", before, after, said)))
+		if before != verbs[kstatus.CurrentStatus] || reading.State.Fails() {
+			return nil
+		}
+		held.count++
+		if held.count == 1 {
+			held.first = remarkOn(o, said)
+			held.dialect = planned.inspector.Suggest(resource.Version, retrofit.Bare(o.Object))
 		}
 		return nil
 	})
+	return held, err
+}
+
+// vetObjects refuses if readers would wait for an object that they take for ready today.
+func (r *Retrofitter) vetObjects(planned definition, held heldBack, result *Result) {
 	switch {
-	case err != nil:
-	case held > 0:
+	case held.count > 0:
 		remedy := "if readers should wait, use --force"
-		if dialect != "" && !r.Force {
-			result.Dialect, remedy = dialect, remedy+", and if that object is done, add this dialect to the config"
+		if held.dialect != "" && !r.Force {
+			result.Dialect = held.dialect
+			remedy += ", and if that object is done, add this dialect to the config"
 		}
-		r.refuse(result, fmt.Sprintf("kstatus reads %d of its objects as ready that it would then wait for, such as %s", held, first), remedy)
-	case result.Objects == 0 && !reader.IsKnown():
+		harm := fmt.Sprintf("kstatus reads %d of its objects as ready that it would then wait for, such as %s (%s)", held.count, held.first.Object, held.first.Message)
+		r.refuse(result, harm, remedy)
+	case result.Objects == 0 && !planned.inspector.Reader(planned.crd.Versions()[0]).IsKnown():
 		result.warn("it has no object to show that its controller reports; if it does not, readers will wait for ever")
 	}
-	return err
 }
