@@ -4,6 +4,7 @@ package input
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -100,7 +101,7 @@ func EachLine(r io.Reader, maxBytes int, visit func(number int, line []byte) err
 			continue
 		}
 		if len(line) > 0 {
-			err = errors.Join(visit(number, bytes.TrimPrefix(line, []byte(byteOrderMark))), err)
+			err = cmp.Or(visit(number, bytes.TrimPrefix(line, []byte(byteOrderMark))), err)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -130,10 +130,7 @@ func (l *Linter) report(i *instance, remarks []check.Finding) {
 	for _, r := range remarks {
 		f := finding.Subject{Kind: i.Kind.Kind, Version: i.Kind.Version, Namespace: i.shownNamespace, Name: i.name, File: i.File}.With(r)
 		f.About.Line = i.Line(r.Path)
-		message := f.Message
-		if i.namespace != "" {
-			message = strings.ReplaceAll(message, i.namespace, "")
-		}
+		message := withoutNamespace(f.Message, i.namespace)
 		key := numberedFinding{i.number, finding.Located{Finding: check.Finding{Check: f.Check, Path: f.Path, Severity: f.Severity, Message: message}}}
 		if !l.known[key] {
 			l.known[key] = true
@@ -158,4 +155,9 @@ func versionsOf(crd *input.Object) []map[string]any {
 		versions[i], _ = item.(map[string]any)
 	}
 	return versions
+}
+
+// withoutNamespace leaves what a message has in common with that of another overlay.
+func withoutNamespace(message, namespace string) string {
+	return strings.NewReplacer(" "+namespace+"/", " ", "-n "+namespace+" ", "").Replace(" " + message)
 }

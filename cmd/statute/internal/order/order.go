@@ -4,6 +4,7 @@ package order
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"sigs.k8s.io/yaml"
@@ -90,14 +91,32 @@ func (s *Sorter) entries() []*catalog.Entry {
 // Write prints all documents or, on an error, none. Each keeps its bytes, except a List that has to be taken apart.
 func (s *Sorter) Write(w io.Writer) error {
 	entries := s.entries()
-	edges := s.resolve(entries)
-	objects := graphOf(len(entries), edges, func(n int) int { return n })
-	if cycles := objects.Cycles(); cycles != nil {
-		return s.cycleError(entries, numbers(cycles[0]))
+	placed := make([]catalog.Placed, len(entries))
+	for n, e := range entries {
+		if e != nil {
+			placed[n] = catalog.Placed{Node: s.node(e), Kind: s.catalog.TypeOf(e.Kind), Scope: filepath.Dir(e.File), Loose: true}
+		}
 	}
-	pieces, pieceOf := s.cut(edges, slices.IsSorted(numbers(objects.Order())))
-	_, err := w.Write(join(pieces, numbers(graphOf(len(pieces), edges, func(n int) int { return pieceOf[n] }).Order())))
+	edges, _ := catalog.Resolve(placed)
+	objects := catalog.Graph(len(entries), edges)
+	if cycles := objects.Cycles(); cycles != nil {
+		return s.cycleError(entries, catalog.Indexes(cycles[0]))
+	}
+
+	pieces, pieceOf := s.cut(edges, slices.IsSorted(catalog.Indexes(objects.Order())))
+	var between []catalog.Edge
+	for _, e := range edges {
+		if pieceOf[e.From] != pieceOf[e.To] {
+			between = append(between, catalog.Edge{From: pieceOf[e.From], To: pieceOf[e.To], Needs: e.Needs})
+		}
+	}
+	_, err := w.Write(join(pieces, catalog.Indexes(catalog.Graph(len(pieces), between).Order())))
 	return err
+}
+
+func (s *Sorter) node(e *catalog.Entry) graph.Node {
+	kind := s.catalog.TypeOf(e.Kind)
+	return kind.Rules().Edges().Node(kind.NamespaceOf(e.Namespace, s.namespace), e.Object(e.Name))
 }
 
 func (s *Sorter) cycleError(entries []*catalog.Entry, cycle []int) error {
@@ -113,10 +132,10 @@ func (s *Sorter) cycleError(entries []*catalog.Entry, cycle []int) error {
 
 // cut returns what is printed as a whole, and the piece that each object is in.
 // A List stays whole if all that its items need comes before them already.
-func (s *Sorter) cut(edges []edge, inOrder bool) (pieces []*document, pieceOf []int) {
+func (s *Sorter) cut(edges []catalog.Edge, inOrder bool) (pieces []*document, pieceOf []int) {
 	linked := map[int]bool{}
 	for _, e := range edges {
-		linked[e.from] = true
+		linked[e.From] = true
 	}
 	hasObjects := map[string]bool{}
 	for _, d := range s.documents {
