@@ -32,7 +32,7 @@ func reportCommand() *cobra.Command {
 	flags.Var(&moment{at: &filter.Until}, "until", "leave out what is newer, given as for --since")
 	flags.StringVar(&filter.Policy, "policy", "", "only this policy")
 	flags.StringVarP(&filter.Namespace, "namespace", "n", "", "only writes in this namespace")
-	flags.StringVar(&filter.User, "user", "", "only writes by this user")
+	flags.StringVar(&filter.User, "user", "", "only writes by this user, or by those that match this glob")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if len(paths) == 0 && (terminal.Is(cmd.InOrStdin()) || flag.path == input.Stdin) {
 			return errors.New("give log files, or pipe `kubectl logs` into this command")
@@ -49,6 +49,9 @@ func reportCommand() *cobra.Command {
 		faults := readLogs(cmd, reader, paths)
 		if reader.Records() == 0 {
 			return cmp.Or(faults, errors.New("no line is from Statute's decision log or the API server's audit log"))
+		}
+		if reader.MissesUser() {
+			notice(cmd, "no write in the log is by a user who matches %q. Writes that conform are not logged.", filter.User)
 		}
 		summary := reader.Summary()
 		if filter != (report.Filter{}) && len(summary.Tallies)+len(summary.Watches) == 0 {

@@ -11,8 +11,10 @@ import (
 
 // Filter narrows a report. What is zero sets no limit.
 type Filter struct {
-	Policy, Namespace, User string
-	Since, Until            time.Time
+	Policy, Namespace string
+	// User is a glob.
+	User         string
+	Since, Until time.Time
 }
 
 func admits(wanted, value string) bool { return wanted == "" || wanted == value }
@@ -28,7 +30,7 @@ func (f Filter) isForTeam() bool { return f.Policy+f.Namespace+f.User != "" }
 func (f Filter) narrow(l *line) bool {
 	l.Findings = slices.DeleteFunc(l.Findings, func(one check.Finding) bool { return !admits(f.Policy, one.Policy) })
 	l.Edits = slices.DeleteFunc(l.Edits, func(one policies.Edit) bool { return !admits(f.Policy, one.Policy) })
-	return admits(f.Namespace, l.Namespace) && admits(f.User, l.User) && (f.Policy == "" || len(l.Findings)+len(l.Edits) > 0)
+	return admits(f.Namespace, l.Namespace) && (f.Policy == "" || len(l.Findings)+len(l.Edits) > 0)
 }
 
 func (f Filter) period() periods {

@@ -16,6 +16,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/policies/glob"
 )
 
 // outcome is what became of a finding.
@@ -60,6 +61,9 @@ type seriesKey struct {
 type Reader struct {
 	filter Filter
 	seed   maphash.Seed
+	// user is nil if the filter names none. hasSeenUser is true once a call has matched it.
+	user        glob.List
+	hasSeenUser bool
 
 	totals     Totals
 	series     map[seriesKey]*series
@@ -84,6 +88,9 @@ func NewReader(filter Filter, known []policies.Exception) *Reader {
 		named:      sets.New[exceptionKey](),
 		watching:   watching{filter: filter, replicas: map[string]*replica{}, holes: map[period]int{}},
 	}
+	if filter.User != "" {
+		r.user = glob.New(filter.User)
+	}
 	for _, e := range known {
 		r.exceptions.explain(Exception{Name: e.Name, Policy: e.Policy, Reason: e.Reason, Until: string(e.Until)})
 	}
@@ -103,6 +110,9 @@ func (r *Reader) Read(source io.Reader) error {
 // Records is how many lines of either log were found.
 func (r *Reader) Records() int { return r.totals.records }
 
+// MissesUser reports whether the filter names a user who is nowhere in the log.
+func (r *Reader) MissesUser() bool { return r.user != nil && !r.hasSeenUser }
+
 func (r *Reader) add(record found) {
 	r.totals.records++
 	if e := record.event; e != nil {
@@ -115,6 +125,10 @@ func (r *Reader) add(record found) {
 		return
 	}
 	l := record.line
+	if l.Unverified {
+		r.totals.Unverified++
+		return
+	}
 	r.watching.add(l)
 	inPeriod := r.isInPeriod(l.Time)
 	// What is repeated hourly holds for the start of the period too.
@@ -154,6 +168,10 @@ func (r *Reader) isInPeriod(at time.Time) bool {
 
 // count adds one to a counter however many conditions of the write had the finding.
 func (r *Reader) count(l *line, audited bool) {
+	if !r.user.Admits(l.User) {
+		return
+	}
+	r.hasSeenUser = true
 	if !r.filter.narrow(l) {
 		return
 	}

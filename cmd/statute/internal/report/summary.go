@@ -73,6 +73,8 @@ type Totals struct {
 	// Earlier records are from before the period, and Later ones from after it.
 	Earlier int `json:"earlier"`
 	Later   int `json:"later,omitempty"`
+	// Unverified decisions were on reviews that did not come from the API server.
+	Unverified int `json:"unverified,omitempty"`
 	// Dropped is how many lines the server could not write.
 	Dropped int       `json:"dropped"`
 	From    time.Time `json:"from,omitzero"`

@@ -35,12 +35,14 @@ type Watch struct {
 	Record   string `json:"record"`
 	Resource string `json:"resource"`
 	// Policy, Mode and Modes are the latest ones.
-	Policy   string          `json:"policy"`
-	Mode     check.Mode      `json:"mode"`
-	Modes    json.RawMessage `json:"modes,omitempty"`
-	State    State           `json:"state"`
-	Seconds  int64           `json:"watchedSeconds"`
-	Inactive []string        `json:"inactive"`
+	Policy string          `json:"policy"`
+	Mode   check.Mode      `json:"mode"`
+	Modes  json.RawMessage `json:"modes,omitempty"`
+	State  State           `json:"state"`
+	// Seconds is the time in that mode, and OtherModes has that in each earlier one.
+	Seconds    int64                `json:"watchedSeconds"`
+	OtherModes map[check.Mode]int64 `json:"secondsInOtherModes,omitempty"`
+	Inactive   []string             `json:"inactive"`
 }
 
 // watching gathers the lines that say what was in force, and when the log had holes.
@@ -78,6 +80,7 @@ type history struct {
 	latest   int64
 	inForce  periods
 	inactive map[string]periods
+	inMode   map[check.Mode]periods
 	// stillInactive are the rules in the latest line.
 	stillInactive string
 }
@@ -97,7 +100,7 @@ func (w *watching) watches(verdicts map[string]State) []Watch {
 			var enrolled periods
 			for p, said := range spells(announcements, end) {
 				if (periods{p}).within(w.filter.period()) != nil {
-					histories[key.resource] = cmp.Or(histories[key.resource], &history{inactive: map[string]periods{}})
+					histories[key.resource] = cmp.Or(histories[key.resource], &history{inactive: map[string]periods{}, inMode: map[check.Mode]periods{}})
 					histories[key.resource].add(p, key.policy, said)
 					enrolled = append(enrolled, p)
 				}
@@ -132,6 +135,7 @@ func (h *history) add(p period, policy string, said standing) {
 		h.latest, h.stillInactive = p.from, said.inactive
 		h.Policy, h.Mode, h.Modes = policy, said.mode, json.RawMessage(said.modes)
 	}
+	h.inMode[said.mode] = append(h.inMode[said.mode], p)
 	for reason := range strings.Lines(said.inactive) {
 		h.inactive[reason] = append(h.inactive[reason], p)
 	}
@@ -141,7 +145,15 @@ func (h *history) sum(resource string, verdict State, seen, logged periods) Watc
 	w := h.Watch
 	w.Record, w.Resource, w.Inactive = "resource", resource, []string{}
 	inForce := h.inForce.union().within(seen)
-	w.Seconds = int64(inForce.within(logged).length() / time.Second)
+	w.OtherModes = map[check.Mode]int64{}
+	for mode, spans := range h.inMode {
+		switch seconds := int64(inForce.within(logged).within(spans.union()).length() / time.Second); {
+		case mode == w.Mode:
+			w.Seconds = seconds
+		case seconds > 0:
+			w.OtherModes[mode] = seconds
+		}
+	}
 	for _, reason := range slices.Sorted(maps.Keys(h.inactive)) {
 		if strings.Contains(h.stillInactive, reason) || h.inactive[reason].union().within(seen).within(logged).length() >= settles {
 			w.Inactive = append(w.Inactive, strings.TrimSpace(reason))

@@ -80,7 +80,7 @@ func (s Summary) watchSections() []*section {
 		Inactive:  newSection("Watched with no such finding, but a rule was inactive and could not find any:", append(columns, "INACTIVE")...),
 	}
 	for _, watch := range s.Watches {
-		cells := []string{watch.Resource, watch.Policy, watch.modes(), duration.HumanDuration(time.Duration(watch.Seconds) * time.Second)}
+		cells := []string{watch.Resource, watch.Policy, watch.modes(), watch.times()}
 		if watch.State == Inactive {
 			cells = append(cells, strings.Join(watch.Inactive, ", "))
 		}
@@ -89,6 +89,16 @@ func (s Summary) watchSections() []*section {
 		}
 	}
 	return []*section{sections[Unwatched], sections[Excepted], sections[Clean], sections[Inactive]}
+}
+
+// times is the time in the latest mode, and then that in each other.
+func (w Watch) times() string {
+	spell := func(seconds int64) string { return duration.HumanDuration(time.Duration(seconds) * time.Second) }
+	text := spell(w.Seconds)
+	for _, mode := range slices.Sorted(maps.Keys(w.OtherModes)) {
+		text += ", and " + spell(w.OtherModes[mode]) + " in " + string(mode)
+	}
+	return text
 }
 
 // modes names the rules that run below the resource's mode.
@@ -138,6 +148,9 @@ func (t Totals) String() string {
 	}
 	if !t.From.IsZero() {
 		text += fmt.Sprintf("; from %s to %s", clock(t.From), clock(t.To))
+	}
+	if t.Unverified > 0 {
+		text += fmt.Sprintf("\n%d reviews did not come through the registered webhooks, and are left out.", t.Unverified)
 	}
 	if t.Dropped > 0 {
 		text += fmt.Sprintf("\nThe server dropped %d lines. That time does not count as watched.", t.Dropped)
