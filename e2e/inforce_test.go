@@ -109,6 +109,13 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	c.Run("statute", "retrofit", "widgets.example.com", "--force")
 	exits(t, c.Try("statute", "doctor"), 0, "✔ a dry run", "✔ the entries are", "✔ the replica has", "✔ the server may repair")
 
+	t.Log("a CRD that the fence refuses is named")
+	fenced := strings.Replace(lab.CRD("node.k8s.io", "Gizmo", lab.Slotted), "metadata: {",
+		"metadata: {labels: {statute.dev/mode: enforce}, annotations: {api-approved.kubernetes.io: unapproved}, ", 1)
+	c.Apply(fenced)
+	exits(t, c.Try("statute", "doctor"), 1, "no webhook covers gizmos.node.k8s.io")
+	c.Run("kubectl", "delete", "crd", "gizmos.node.k8s.io")
+
 	t.Log("a platform's expression is shown, and is no fault")
 	c.Run("kubectl", "patch", "validatingwebhookconfiguration", lab.ReleaseName, "--type=json", "-p",
 		`[{"op":"add","path":"/webhooks/0/namespaceSelector/matchExpressions/-","value":{"key":"control-plane","operator":"DoesNotExist"}}]`)
@@ -126,6 +133,9 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	})
 
 	r.KillPods()
+	c.Run("kubectl", "patch", "crd", "widgets.example.com", "--type=json", "-p",
+		`[{"op":"replace","path":"/spec/versions/0/schema/openAPIV3Schema/properties/status","value":{"type":"object","properties":{"phase":{"type":"string"}}}}]`)
+	exits(t, c.Try("statute", "doctor"), 1, "retrofit/missing: widgets.example.com")
 	if down := c.Try("statute", "doctor"); !strings.Contains(down.Stdout, "install/unreachable") || strings.Contains(down.Stdout, " CA ") {
 		t.Errorf("with the pods down:\n%s", down.Text())
 	}

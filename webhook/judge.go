@@ -3,6 +3,7 @@ package webhook
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
 )
 
@@ -23,7 +25,7 @@ func inPhase(phase policies.Phase) evaluator {
 }
 
 // judge is the admission.Handler of one path.
-func (s *server) judge(phase policies.Phase, evaluate evaluator) review.Handler {
+func (s *server) judge(phase policies.Phase, evaluate evaluator, token string) review.Handler {
 	if s.RegistrationMode == disabled {
 		// A GitOps tool that does not prune leaves the entries in place.
 		evaluate = func(*policies.Snapshot, check.Change) policies.Decision { return policies.Decision{} }
@@ -35,10 +37,11 @@ func (s *server) judge(phase policies.Phase, evaluate evaluator) review.Handler 
 		}
 		r.Dependencies, _ = s.index.Graph(r.Resource.GroupResource())
 		r.RepairRights = s.rights.Check
+		r.Unverified = !s.live(phase).Expects(token)
 		decision := evaluate(snapshot, r.Change)
 		s.decisions.Admission(phase, r, decision)
 		s.count(phase, snapshot, r.Change, decision)
-		if s.recorder != nil && phase == policies.Validating {
+		if s.recorder != nil && phase == policies.Validating && !r.Unverified {
 			s.recorder.Record(r.Review())
 		}
 		return review.Respond(decision)
@@ -46,9 +49,6 @@ func (s *server) judge(phase policies.Phase, evaluate evaluator) review.Handler 
 }
 
 func (s *server) endpoint(phase policies.Phase, handler admission.Handler) review.Endpoint {
-	for _, failure := range review.Failures() {
-		s.metrics.ReviewErrors.WithLabelValues(string(failure))
-	}
 	return review.Endpoint{
 		Webhook:  review.Webhook(handler),
 		Budget:   s.budget,
@@ -79,4 +79,8 @@ func (s *server) count(phase policies.Phase, snapshot *policies.Snapshot, c chec
 	for _, e := range d.Edits {
 		s.metrics.Edits.WithLabelValues(resource, e.Rule, strconv.FormatBool(e.Applied)).Inc()
 	}
+}
+
+func (s *server) live(phase policies.Phase) *registration.Live {
+	return s.registered[slices.Index(policies.Phases(), phase)]
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/statute-dev/statute/webhook/apitest"
 	"github.com/statute-dev/statute/webhook/decisionlog"
 	"github.com/statute-dev/statute/webhook/metrics"
+	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
 )
 
@@ -73,10 +74,10 @@ func freeAddress(t *testing.T) *net.TCPAddr {
 }
 
 func TestTheHandlersWorkOnControllerRuntimesServer(t *testing.T) {
-	s := &server{metrics: metrics.New(), decisions: decisionlog.New(io.Discard, "")}
+	s := &server{metrics: metrics.New(), decisions: decisionlog.New(io.Discard, ""), registered: []*registration.Live{{}, {}}}
 	call := stockServer(t, map[string]admission.Handler{
-		"/validate": s.judge(policies.Validating, inPhase(policies.Validating)),
-		"/mutate":   s.judge(policies.Mutating, inPhase(policies.Mutating)),
+		"/validate": s.judge(policies.Validating, inPhase(policies.Validating), ""),
+		"/mutate":   s.judge(policies.Mutating, inPhase(policies.Mutating), ""),
 		"/panic":    review.Handler(func(review.Request) admission.Response { panic("a bug") }),
 	})
 	c := ruletest.Case{New: "metadata: {annotations: {reconcileAt: now}}, spec: {reconcileAt: now}"}

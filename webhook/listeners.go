@@ -19,6 +19,7 @@ import (
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/registration"
+	"github.com/statute-dev/statute/webhook/review"
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )
 
@@ -66,9 +67,19 @@ func (s *server) tlsConfig(*tls.ClientHelloInfo) (*tls.Config, error) {
 
 func (s *server) hooks() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("POST "+registration.StampPath, s.endpoint(policies.Mutating, s.judge(policies.Mutating, (*policies.Snapshot).Stamp)))
+	for _, failure := range review.Failures() {
+		s.metrics.ReviewErrors.WithLabelValues(string(failure))
+	}
+	handle := func(path string, phase policies.Phase, evaluate evaluator) {
+		answer := func(w http.ResponseWriter, r *http.Request) {
+			s.endpoint(phase, s.judge(phase, evaluate, r.PathValue("token"))).ServeHTTP(w, r)
+		}
+		mux.HandleFunc("POST "+path, answer)
+		mux.HandleFunc("POST "+path+"/{token}", answer)
+	}
+	handle(registration.StampPath, policies.Mutating, (*policies.Snapshot).Stamp)
 	for _, phase := range policies.Phases() {
-		mux.Handle("POST "+registration.Path(phase), s.endpoint(phase, s.judge(phase, inPhase(phase))))
+		handle(registration.Path(phase), phase, inPhase(phase))
 		probe := s.endpoint(phase, selfcheck.Replica{Digest: s.ConfigDigest, IsStale: s.isStale, Retrofitted: s.retrofitted}.Handler(phase))
 		probe.Answered = func(time.Duration) {}
 		mux.Handle("POST "+registration.ProbePath(phase), probe)

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -31,14 +32,16 @@ type Static struct {
 // Render returns the two configurations as JSON, for server-side apply, and the resources whose filters did not fit.
 func (s Static) Render(ctx context.Context) (configurations [][]byte, unfiltered []string, err error) {
 	unfiltered, err = s.eachPhase(func(b registration.Builder, live *registration.Live, build func(registration.Builder) registration.Configuration) error {
-		config := build(b)
-		// Whoever may only list CRDs still gets a configuration, as does whoever renders before the install.
+		state := &registration.State{}
 		if s.Cluster != nil {
-			if state, err := live.Get(ctx); err == nil {
-				state.KeepPlatforms(config)
-				config.Webhooks = append(config.Webhooks, b.Retired(state, config)...)
-			}
+			// Whoever may only list CRDs still gets a configuration, as does whoever renders before the install.
+			stored, _ := live.Get(ctx)
+			state = cmp.Or(stored, state)
 		}
+		b.Endpoint.Token = string(state.UID)
+		config := build(b)
+		state.KeepPlatforms(config)
+		config.Webhooks = append(config.Webhooks, b.Retired(state, config)...)
 		data, err := json.Marshal(config)
 		configurations = append(configurations, data)
 		return err
@@ -64,6 +67,7 @@ func (s Static) Apply(ctx context.Context) (unfiltered []string, err error) {
 			if len(b.Endpoint.CABundle) == 0 && !state.Injected {
 				return errNoCA
 			}
+			b.Endpoint.Token = string(state.UID)
 			config := build(b)
 			state.KeepPlatforms(config)
 			_, err = live.Replace(ctx, state, config.Webhooks)

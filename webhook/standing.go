@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"cmp"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -25,7 +24,7 @@ type comparison struct {
 // isStale is also true until the latest snapshot and entries have been compared, since a request must not wait for that.
 func (s *server) isStale(phase policies.Phase) bool {
 	last := s.standing.Load()
-	live := s.registered[slices.Index(policies.Phases(), phase)]
+	live := s.live(phase)
 	return last == nil || last.snapshot != s.snapshot.Load() || last.phases[phase].stored != live.State() || last.phases[phase].Stale
 }
 
@@ -39,8 +38,10 @@ func (s *server) compare(snapshot *policies.Snapshot) *standing {
 		case stored == nil || stored.Trust == nil:
 			c = comparison{stored: stored, Drift: registration.Drift{Stale: true}}
 		case last.snapshot != snapshot || c.stored != stored:
-			// The CA counts towards the size at which filters are given up.
-			config, _ := s.Registration.builder(live.Phase, stored.Trust.CABundle).Build(snapshot, snapshot.Routes())
+			// The CA and the token count towards the size at which filters are given up.
+			builder := s.Registration.builder(live.Phase, stored.Trust.CABundle)
+			builder.Endpoint.Token = string(stored.UID)
+			config, _ := builder.Build(snapshot, snapshot.Routes())
 			c = comparison{stored: stored, wanted: registration.Wanted(config)}
 			c.Drift = stored.DriftFrom(c.wanted)
 		}

@@ -60,6 +60,9 @@ func (l Log) Admission(phase policies.Phase, r review.Request, d policies.Decisi
 	if omitted := moreFindings + moreEdits; omitted > 0 {
 		fields = append(fields, "omitted", omitted)
 	}
+	if r.Unverified {
+		fields = append(fields, "unverified", true)
+	}
 	l.logger.Info("admission", fields...)
 }
 

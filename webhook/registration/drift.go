@@ -35,6 +35,7 @@ type gist struct {
 
 func gistOf(e Entry) gist {
 	namespaces := cmp.Or(e.NamespaceSelector, &metav1.LabelSelector{})
+	e.ClientConfig, _ = cutToken(e.ClientConfig)
 	e.ClientConfig.CABundle = nil
 	reach, _ := json.Marshal([]any{e.ClientConfig, e.ObjectSelector, metav1.LabelSelector{MatchLabels: namespaces.MatchLabels}})
 	g := gist{

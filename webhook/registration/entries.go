@@ -13,7 +13,7 @@ import (
 	"github.com/statute-dev/statute/policies"
 )
 
-// ProbeLabel marks the dry-run Lease of the self-check. Its value is the registration's name.
+// ProbeLabel marks the self-check's Lease and the uninstall guard's ConfigMap. Its value is the registration's name.
 const ProbeLabel = "statute.dev/self-check"
 
 const probeName = "probe.statute.dev"
@@ -40,6 +40,8 @@ type Endpoint struct {
 	URL      string
 	Service  registrationv1.ServiceReference
 	CABundle []byte
+	// Token ends the path of each webhook that evaluates writes. It may be empty.
+	Token string
 }
 
 func (e Endpoint) clientConfig(path string) registrationv1.WebhookClientConfig {
@@ -155,7 +157,7 @@ func (b Builder) entry(s shape, part int, routes []policies.Route, snapshot *pol
 		// The default of status reaches every namespace, so the stamp must too.
 		path, namespaces = StampPath, &metav1.LabelSelector{}
 	}
-	e := b.baseEntry(s.name(part, namespaces), path)
+	e := b.baseEntry(s.name(part, namespaces), strings.TrimSuffix(path+"/"+b.Endpoint.Token, "/"))
 	e.NamespaceSelector = namespaces
 	e.ObjectSelector = objectSelector(routes[0])
 	e.Rules = rulesFor(routes)
@@ -172,10 +174,16 @@ func (b Builder) probe() Entry {
 	e := b.baseEntry(probeName, ProbePath(b.Phase))
 	e.NamespaceSelector = probeNamespaces()
 	e.ObjectSelector.MatchLabels = map[string]string{ProbeLabel: b.Endpoint.Name}
-	e.Rules = []registrationv1.RuleWithOperations{{
-		Operations: []registrationv1.OperationType{registrationv1.Create},
-		Rule:       registrationv1.Rule{APIGroups: []string{"coordination.k8s.io"}, APIVersions: []string{"v1"}, Resources: []string{"leases"}},
-	}}
+	add := func(group, resource string) {
+		e.Rules = append(e.Rules, registrationv1.RuleWithOperations{
+			Operations: []registrationv1.OperationType{registrationv1.Create},
+			Rule:       registrationv1.Rule{APIGroups: []string{group}, APIVersions: []string{"v1"}, Resources: []string{resource}},
+		})
+	}
+	add("coordination.k8s.io", "leases")
+	if b.Phase == policies.Validating {
+		add("", "configmaps")
+	}
 	return e
 }
 

@@ -3,6 +3,7 @@ package registration
 import (
 	"context"
 	"encoding/json"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-logr/logr"
@@ -28,6 +29,8 @@ type Live struct {
 
 	state  atomic.Pointer[State]
 	listed atomic.Bool
+	// replaced has the time at which each token was last stored.
+	replaced sync.Map
 }
 
 func (l *Live) resource() schema.GroupVersionResource {
@@ -40,7 +43,7 @@ func (l *Live) State() *State { return l.state.Load() }
 // Follow keeps State current until ctx ends, and tells of each change.
 func (l *Live) Follow(ctx context.Context, lister rest.Interface, log logr.Logger, changed func()) {
 	store := func(state *State) {
-		l.state.Store(state)
+		l.store(state)
 		changed()
 	}
 	mirror.Mirror[unstructured.Unstructured]{

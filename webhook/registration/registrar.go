@@ -125,6 +125,7 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 	}
 
 	r.Builder.Endpoint.CABundle = bundle
+	r.Builder.Endpoint.Token = string(state.UID)
 	routes := r.allowed(snapshot.Routes())
 	config, unfiltered := r.Builder.Build(snapshot, routes)
 	state.KeepPlatforms(config)

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/webhook/certs"
 )
@@ -31,6 +32,7 @@ type State struct {
 	Stamped map[schema.GroupResource]bool
 
 	entries map[string]gist
+	tokens  sets.Set[string]
 	// held names the entries that server-side apply cannot remove, because another manager owns part of them.
 	held []string
 }
@@ -42,6 +44,7 @@ func stateOf(stored Configuration) *State {
 		ResourceVersion: stored.Metadata.ResourceVersion,
 		Stamped:         map[schema.GroupResource]bool{},
 		entries:         map[string]gist{},
+		tokens:          sets.New(string(stored.Metadata.UID)),
 	}
 	for key := range stored.Metadata.Annotations {
 		state.Injected = state.Injected || strings.HasPrefix(key, "cert-manager.io/inject-") || strings.HasSuffix(key, ".openshift.io/inject-cabundle")
@@ -54,6 +57,9 @@ func stateOf(stored Configuration) *State {
 		if e.Name == probeName {
 			// All entries have the probe's address and CA.
 			state.noteAddress(e.ClientConfig)
+		} else if len(e.Rules) > 0 {
+			_, token := cutToken(e.ClientConfig)
+			state.tokens.Insert(token)
 		}
 		if strings.HasPrefix(e.Name, string(stamp)) {
 			for w := range state.entries[e.Name].writes() {
@@ -119,4 +125,17 @@ func (b Builder) Retired(s *State, config Configuration) []Entry {
 		}
 	}
 	return retired
+}
+
+// Validates reports whether some webhook has a rule for a resource.
+func (s *State) Validates(resource schema.GroupResource) bool {
+	for _, entry := range s.entries {
+		for _, rule := range entry.rules {
+			isResource := func(name string) bool { return strings.TrimSuffix(name, "/status") == resource.Resource }
+			if slices.Contains(rule.APIGroups, resource.Group) && slices.ContainsFunc(rule.Resources, isResource) {
+				return true
+			}
+		}
+	}
+	return false
 }

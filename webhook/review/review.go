@@ -29,6 +29,8 @@ type Request struct {
 	UID       types.UID
 	Operation admissionv1.Operation
 	DryRun    bool
+	// Unverified is true if it did not come through a registered webhook, so that anyone may have made it up.
+	Unverified bool
 
 	call admission.Request
 }

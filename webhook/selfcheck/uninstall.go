@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// uninstallAnnotation is on the Lease that Helm creates before it deletes anything. It has the release's name and revision.
+	// uninstallAnnotation is on the ConfigMap that Helm creates before it deletes anything. It has the release's name and revision.
 	uninstallAnnotation = "statute.dev/uninstall"
 	maxNamed            = 20
 )
 
 var releaseAndRevision = regexp.MustCompile(`^[a-z0-9][-a-z0-9.]{0,62} [0-9]{1,9}$`)
 
-func uninstalling(lease map[string]any) (release string, isHook bool) {
-	release, isHook, _ = unstructured.NestedString(lease, "metadata", "annotations", uninstallAnnotation)
+func uninstalling(object map[string]any) (release string, isHook bool) {
+	release, isHook, _ = unstructured.NestedString(object, "metadata", "annotations", uninstallAnnotation)
 	if !releaseAndRevision.MatchString(release) {
 		release = "NAME REVISION"
 	}

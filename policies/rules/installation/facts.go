@@ -13,6 +13,8 @@ type Observed struct {
 	Unreached                 bool
 	Distrust                  string
 	StaleEntries, StaleConfig bool
+	// Uncovered names the enrolled resources for which no webhook has a rule.
+	Uncovered []string
 	// Untested says what could not be tested, and why.
 	Untested []string
 }

@@ -1,6 +1,11 @@
 package installation
 
-import "github.com/statute-dev/statute/policies/check"
+import (
+	"strings"
+
+	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/policies/text"
+)
 
 // StaleEntries finds webhook entries that were made for another config, or for other CRDs.
 func StaleEntries() check.Check {
@@ -15,6 +20,9 @@ func StaleEntries() check.Check {
 			remedy := "let a rollout finish, or else read the leader's log"
 			if o.Static {
 				remedy = "run `statute render --apply` again, in the server's version"
+			}
+			if o.Uncovered != nil {
+				remedy = "no webhook covers " + text.Cut(strings.Join(o.Uncovered, ", ")) + ", which the fence may have refused; " + remedy
 			}
 			return check.If(o.StaleEntries, check.Fault{Details: check.Details{"remedy": remedy}})
 		}),

@@ -8,7 +8,7 @@ func Missing() check.Check {
 		Name:     "retrofit/missing",
 		Summary:  "The retrofit is switched on, and the stored CRD does not have it.",
 		Severity: check.Warning,
-		MadeBy:   check.Scan,
+		MadeBy:   check.Scan | check.Doctor,
 		Message:  "the retrofit is on, but Statute has not edited the CRD, so readers are still misled",
 		Remedy:   "run `statute retrofit` on it",
 		Finds: check.In(func(v wanted) []check.Fault {

@@ -80,6 +80,9 @@ func (d Doctor) Examine(ctx context.Context, crds []policies.CRD) (Result, error
 	if broken || e.Untested == nil {
 		e.InForce = new(!broken)
 	}
+	if e.StaleEntries {
+		e.Uncovered = e.uncovered(crds)
+	}
 	ungranted := e.ungranted(ctx, crds)
 	for _, facts := range append([]check.Facts{e.Observed}, ungranted...) {
 		e.Findings = append(e.Findings, check.Run(rules.Checks(), check.Doctor, facts)...)
@@ -109,6 +112,19 @@ func (e *examination) readRegistration(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (e *examination) uncovered(crds []policies.CRD) (names []string) {
+	if e.Config == nil || len(e.states) < len(policies.Phases()) {
+		return nil
+	}
+	validating := e.states[len(e.states)-1]
+	for _, enrolment := range e.Config.Snapshot(crds, nil).Enrolments {
+		if !validating.Validates(enrolment.Resource) {
+			names = append(names, enrolment.Resource.String())
+		}
+	}
+	return slices.Compact(names)
 }
 
 // noteSelectors names the expressions that Statute does not write, since they leave namespaces out in silence.

@@ -14,6 +14,7 @@ import (
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/installation"
+	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 
 // Run is Examine and the hints, for a caller that has not listed the CRDs.
@@ -25,6 +26,7 @@ func (d Doctor) Run(ctx context.Context) (Result, error) {
 		return Result{}, unlisted
 	}
 	result, err := d.Examine(ctx, crds)
+	result.Findings = append(result.Findings, missingRetrofits(cmp.Or(result.Config, d.Given.Config, describer), crds)...)
 	if config := cmp.Or(d.Given.Config, result.Config); unlisted != nil {
 		untested := installation.Observed{Untested: []string{"the policies and the retrofit are not tested: " + unlisted.Error()}}
 		result.Findings = append(result.Findings, check.Run(rules.Checks(), check.Doctor, untested)...)
@@ -36,6 +38,18 @@ func (d Doctor) Run(ctx context.Context) (Result, error) {
 		}
 	}
 	return result, err
+}
+
+// missingRetrofits finds the CRDs that were applied while Statute was down.
+func missingRetrofits(config *policies.Config, crds []policies.CRD) (findings []check.Finding) {
+	for _, crd := range crds {
+		all := config.Inspector(crd).StoredSchema()
+		if at := slices.IndexFunc(all, func(f check.Finding) bool { return f.Check == retrofitting.Missing().Name }); at >= 0 {
+			all[at].Message = crd.GroupResource().String() + ": " + all[at].Message
+			findings = append(findings, all[at])
+		}
+	}
+	return findings
 }
 
 // HasFault is false if there are only hints.
