@@ -29,6 +29,9 @@ registration:
   # For the two webhook configurations.
   annotations: {}
 
+# A hook that refuses to uninstall Statute while a CRD is retrofitted.
+uninstallGuard: true
+
 tls:
   # A Secret with tls.crt, tls.key and ca.crt for NAME.NAMESPACE.svc. With it, cert-manager is not needed.
   existingSecret: ""

@@ -42,6 +42,7 @@ properties:
         type: [array, "null"]
         items: {type: string, pattern: "^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$"}
       annotations: *texts
+  uninstallGuard: *bool
   tls:
     <<: *closed
     properties:

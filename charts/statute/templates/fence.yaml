@@ -65,7 +65,8 @@ spec:
         variables.entries.all(entry, entry.?rules.orValue([]).all(rule, rule.apiGroups.all(group,
           group.contains('.') && !(group in variables.builtinGroups)
           || group == 'apiextensions.k8s.io' && rule.resources == ['customresourcedefinitions']
-          || group == 'coordination.k8s.io' && rule.resources == ['leases']
+          || (group == 'coordination.k8s.io' && rule.resources == ['leases']
+            || group == '' && rule.resources == ['configmaps'] && request.resource.resource == 'validatingwebhookconfigurations')
             && 'statute.dev/self-check' in entry.?objectSelector.?matchLabels.orValue({})
           || rule.resources.all(resource, variables.children.exists(child,
             ['', '/status', '/finalize'].exists(part, group + '/' + resource == child + part))))))

@@ -1,10 +1,10 @@
-{{- if ne (lower .Values.registration.mode) "disabled" }}
+{{- if and (ne (lower .Values.registration.mode) "disabled") (ne (toString .Values.uninstallGuard) "false") }}
 {{- /*
-The webhook refuses this Lease while a CRD is retrofitted. It needs no pod, so it never blocks
+The webhook refuses this ConfigMap while a CRD is retrofitted. It needs no pod, so it never blocks
 while the server is down. It is in "default", since the release's namespace may be terminating.
 */}}
-apiVersion: coordination.k8s.io/v1
-kind: Lease
+apiVersion: v1
+kind: ConfigMap
 metadata:
   name: {{ include "statute.name" . }}-uninstall
   namespace: default
