@@ -1,8 +1,17 @@
 ack-static:
-  # A FieldExport that works has an empty status.
-  match: {groups: [services.k8s.aws], kinds: [FieldExport, IAMRoleSelector]}
+  source: aws-controllers-k8s/runtime
+  match: {groups: [services.k8s.aws], kinds: [IAMRoleSelector]}
   static: true
+ack-exports:
+  source: aws-controllers-k8s/runtime
+  match: {groups: [services.k8s.aws], kinds: [FieldExport]}
+  whenEmpty: Ready
+  rows:
+    - {conditions: [ACK.Terminal], is: [True], means: Stalled}
+    - {conditions: [ACK.Recoverable], is: [True], means: Failing}
+  otherwise: Ready
 ack:
+  source: aws-controllers-k8s/runtime
   match: {groups: [services.k8s.aws, "*.services.k8s.aws"]}
   sharesConditions: true
   givesNoGeneration: true
@@ -19,3 +28,5 @@ ack:
 - {is: working, kind: Table.dynamodb.services.k8s.aws, conditions: [ACK.ReferencesResolved=False]}
 - {is: working, kind: Table.dynamodb.services.k8s.aws, conditions: [ACK.ResourceSynced=False]}
 - {is: ready, kind: Table.dynamodb.services.k8s.aws, conditions: [ACK.ResourceSynced=True, Ready=True]}
+- {is: ready, kind: IAMRoleSelector.services.k8s.aws}
+- {is: stalled, kind: FieldExport.services.k8s.aws, conditions: [ACK.Terminal=True]}

@@ -1,4 +1,5 @@
 cert-manager-certificates:
+  source: cert-manager/cert-manager
   match: {groups: [cert-manager.io], kinds: [Certificate]}
   rows:
     # A certificate whose renewal has failed is still valid.
@@ -6,6 +7,7 @@ cert-manager-certificates:
     - {conditions: [Issuing], is: [False], means: Failing}
     - {conditions: [Issuing], is: [True], means: Working}
 cert-manager-requests:
+  source: cert-manager/cert-manager
   match: {groups: [cert-manager.io], kinds: [CertificateRequest]}
   rows:
     - {conditions: [Denied, InvalidRequest], is: [True], means: Stalled}
@@ -14,15 +16,18 @@ cert-manager-requests:
     - {conditions: [Ready], is: ["*"], means: Working}
   otherwise: Working
 cert-manager-acme:
+  source: cert-manager/cert-manager
   match: {groups: [acme.cert-manager.io], kinds: [Order, Challenge]}
   rows:
     - {fields: [status.state], is: [invalid, expired, errored], means: Stalled, message: status.reason}
     - {fields: [status.state], is: [valid], means: Ready}
   otherwise: Working
 trust-manager:
+  source: cert-manager/trust-manager
   match: {groups: [trust.cert-manager.io], kinds: [Bundle]}
   rows:
     - {conditions: [Synced], is: [False], means: Failing}
+    - {conditions: [Synced], is: [True], means: Ready}
 ---
 - {is: ready, kind: Certificate.cert-manager.io, conditions: [Ready=True, Issuing=False/Failed]}
 - {is: failing, kind: Certificate.cert-manager.io, conditions: [Ready=False/DoesNotExist, Issuing=False/Failed]}

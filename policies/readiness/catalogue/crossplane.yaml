@@ -1,9 +1,11 @@
 crossplane-static:
+  source: crossplane/crossplane
   match:
     groups: &groups ["*.crossplane.io", "*.upbound.io"]
-    kinds: [Composition, "*ProviderConfig", "*ProviderConfigUsage", EnvironmentConfig, DeploymentRuntimeConfig, ImageConfig]
+    kinds: [Composition, CompositionRevision, Lock, "*ProviderConfig", "*ProviderConfigUsage", EnvironmentConfig, DeploymentRuntimeConfig, ImageConfig]
   static: true
 crossplane-packages:
+  source: crossplane/crossplane
   match: {groups: [pkg.crossplane.io], kinds: [Provider, Configuration, Function]}
   rows:
     - &paused {fields: ["metadata.annotations[crossplane.io/paused]"], is: [true], means: Paused}
@@ -11,11 +13,13 @@ crossplane-packages:
     - {conditions: [Healthy], is: [True], means: Ready}
   otherwise: Working
 crossplane-definitions:
+  source: crossplane/crossplane
   match: {groups: [apiextensions.crossplane.io], kinds: ["*ResourceDefinition"]}
   rows:
     - {conditions: [Established, Offered], is: ["!True"], means: Working}
     - {conditions: [Established], is: [True], means: Ready}
 crossplane-operations:
+  source: crossplane/crossplane
   match: {groups: [ops.crossplane.io]}
   rows:
     - *paused
@@ -24,6 +28,7 @@ crossplane-operations:
     - {conditions: [Succeeded, Scheduling, Watching], is: [True], means: Ready}
   otherwise: Working
 crossplane:
+  source: crossplane/crossplane
   match: {groups: *groups}
   rows: &resources
     - *paused
@@ -35,6 +40,7 @@ crossplane:
     # Synced comes first, and says only that the pass had no error.
     - {conditions: [Synced], is: [True], means: Working}
 crossplane-composites:
+  source: crossplane/crossplane-runtime
   # Providers and XRDs choose their own groups.
   match: {groups: ["*"], categories: [managed, composite, claim]}
   rows: *resources

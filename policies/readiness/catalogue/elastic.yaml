@@ -1,4 +1,5 @@
 elasticsearch:
+  source: elastic/cloud-on-k8s
   match: {groups: [elasticsearch.k8s.elastic.co], kinds: [Elasticsearch]}
   rows:
     - {fields: [status.phase], is: [Invalid, Stalled], means: Failing}
@@ -8,7 +9,8 @@ elasticsearch:
     - {fields: [status.health], is: [green, yellow], means: Ready}
   otherwise: Working
 elastic:
-  match: {groups: ["*.k8s.elastic.co"], kinds: [Kibana, ApmServer, Beat, Agent, EnterpriseSearch]}
+  source: elastic/cloud-on-k8s
+  match: {groups: ["*.k8s.elastic.co"], kinds: [Kibana, ApmServer, Beat, Agent, EnterpriseSearch, Logstash, ElasticMapsServer]}
   rows:
     - {fields: [status.health], is: [green], means: Ready}
   otherwise: Working
@@ -20,3 +22,4 @@ elastic:
 - {is: working, kind: Kibana.kibana.k8s.elastic.co, status: {health: red}}
 - {is: working, kind: Beat.beat.k8s.elastic.co, status: {health: yellow}}
 - {is: ready, kind: Kibana.kibana.k8s.elastic.co, status: {health: green}}
+- {is: working, kind: Logstash.logstash.k8s.elastic.co, status: {health: red}}

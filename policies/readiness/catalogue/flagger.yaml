@@ -1,4 +1,5 @@
 flagger:
+  source: fluxcd/flagger
   match: {groups: [flagger.app], kinds: [Canary]}
   rows:
     - {fields: [status.phase], is: [Failed], means: Failing}

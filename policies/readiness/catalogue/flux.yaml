@@ -1,15 +1,19 @@
 flux-static:
+  source: fluxcd/notification-controller
   match: {groups: [notification.toolkit.fluxcd.io], kinds: [Alert, Provider]}
   static: true
 flux-oci-repositories:
+  source: fluxcd/source-controller
   match: {groups: [source.toolkit.fluxcd.io], kinds: [HelmRepository]}
   rows:
     - {fields: [spec.type], is: [oci], means: Ready}
 flux-operator:
+  source: controlplaneio-fluxcd/flux-operator
   match: {groups: [fluxcd.controlplane.io]}
   rows:
     - {fields: ["metadata.annotations[fluxcd.controlplane.io/reconcile]"], is: [disabled], means: Paused}
 flux:
+  source: fluxcd/pkg
   match: {groups: ["*.toolkit.fluxcd.io", source.extensions.fluxcd.io, fluxcd.controlplane.io]}
   rows:
     - {conditions: [Stalled], is: [True], means: Stalled}
@@ -18,6 +22,8 @@ flux:
     - {conditions: [Ready], is: [False], reasons: [DependencyNotReady, SourceNotReady, HealthCheckCanceled, Progressing], means: Working}
     - {conditions: [Reconciling], is: [True], reasons: ["!ProgressingWithRetry"], means: Working}
     - {conditions: [Ready], is: [False], means: Failing}
+    - {conditions: [Reconciling], is: [True], means: Working}
+    - {conditions: [Ready], is: [True], means: Ready}
 ---
 - {is: ready, kind: Alert.notification.toolkit.fluxcd.io}
 - {is: ready, kind: HelmRepository.source.toolkit.fluxcd.io, spec: {type: oci}, status: {observedGeneration: -1}}

@@ -1,13 +1,16 @@
 keda-static:
+  source: kedacore/keda
   match: {groups: [keda.sh], kinds: ["*TriggerAuthentication"]}
   static: true
 keda:
+  source: kedacore/keda
   match: {groups: [keda.sh], kinds: [ScaledObject, ScaledJob]}
   rows:
     - {conditions: [Ready], is: [True], means: Ready}
     - {conditions: [Paused], is: [True], means: Paused}
     - {conditions: [Ready], is: [False], means: Failing}
 keda-events:
+  source: kedacore/keda
   match: {groups: [eventing.keda.sh]}
   rows:
     - {conditions: [Active], is: [False], means: Failing}

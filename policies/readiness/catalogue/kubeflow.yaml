@@ -1,4 +1,5 @@
 kubeflow-training:
+  source: kubeflow/trainer
   match: {groups: [kubeflow.org], kinds: [PyTorchJob, TFJob, MPIJob, XGBoostJob, PaddleJob, JAXJob]}
   rows:
     - {conditions: [Failed], is: [True], means: Stalled}

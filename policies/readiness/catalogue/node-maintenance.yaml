@@ -1,4 +1,5 @@
 node-maintenance:
+  source: medik8s/node-maintenance-operator
   match: {groups: [nodemaintenance.medik8s.io]}
   rows:
     # lastError is never cleared, so it counts only beside this phase.

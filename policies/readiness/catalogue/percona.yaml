@@ -1,4 +1,5 @@
 percona-runs:
+  source: percona/percona-xtradb-cluster-operator, percona/percona-server-mongodb-operator
   match: {groups: &groups [psmdb.percona.com, pxc.percona.com, ps.percona.com], kinds: ["*Backup", "*Restore"]}
   rows:
     - {fields: [status.state], is: [Failed, Rejected], means: Stalled}
@@ -6,6 +7,7 @@ percona-runs:
     - {fields: [status.state], is: [Ready, Succeeded], means: Ready}
   otherwise: Working
 percona:
+  source: percona/percona-xtradb-cluster-operator, percona/percona-server-mongodb-operator
   # An old error stays among the conditions, so only the state counts.
   match: {groups: *groups, kinds: [PerconaServerMongoDB, PerconaXtraDBCluster, PerconaServerMySQL]}
   keepsHistory: true
@@ -15,6 +17,7 @@ percona:
     - {fields: [status.state], is: [ready], means: Ready}
   otherwise: Working
 percona-postgres:
+  source: percona/percona-postgresql-operator
   match: {groups: [pgv2.percona.com], kinds: [PerconaPGCluster]}
   keepsHistory: true
   rows:

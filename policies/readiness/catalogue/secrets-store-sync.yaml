@@ -1,4 +1,5 @@
 secrets-store-sync:
+  source: kubernetes-sigs/secrets-store-sync-controller
   match: {groups: [secret-sync.x-k8s.io]}
   givesNoGeneration: true
   rows:

@@ -1,4 +1,5 @@
 spark:
+  source: kubeflow/spark-operator
   match: {groups: [sparkoperator.k8s.io], kinds: [SparkApplication]}
   rows:
     - {fields: &state [status.applicationState.state], is: [FAILED], means: Stalled, message: status.applicationState.errorMessage}

@@ -1,4 +1,5 @@
 zalando-postgres:
+  source: zalando/postgres-operator
   match: {groups: [acid.zalan.do], kinds: [postgresql]}
   rows:
     - {fields: [status.PostgresClusterStatus], is: ["*Failed", Invalid], means: Failing}
