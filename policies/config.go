@@ -20,6 +20,7 @@ import (
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/compile"
 	"github.com/statute-dev/statute/policies/config"
+	"github.com/statute-dev/statute/policies/presets"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules"
 )
@@ -75,6 +76,20 @@ func (c *Config) At(now time.Time) *Config {
 		}
 	}
 	return &dated
+}
+
+// WithPresets returns the config with a policy for each preset after its own, for the commands that must know an operator's conventions.
+func (c *Config) WithPresets() *Config {
+	wider := *c
+	wider.policies = slices.Clip(c.policies)
+	for _, name := range presets.Names() {
+		written := config.Bare(config.Preset(name))
+		written.Preset = config.Preset(name)
+		p := c.newPolicy(name, written)
+		p.vocabulary = c.defaults.vocabulary
+		wider.policies = append(wider.policies, p)
+	}
+	return &wider
 }
 
 // Hash identifies the expanded config.

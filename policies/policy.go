@@ -44,7 +44,7 @@ type policy struct {
 	exceptions exception.List
 	rules      *rules.Set
 	enabled    []check.Options
-	shorthand  func() *readiness.Dialect
+	vocabulary func() readiness.Vocabulary
 	// variants has the policy once more for each resource that reads another request key than its preset's.
 	variants map[string]*policy
 }
@@ -87,7 +87,7 @@ func (c *Config) join(name string, p config.Policy) *policy {
 		rules:      &p.Rules,
 		enabled:    p.Rules.Enabled(),
 	}
-	made.shorthand = sync.OnceValue(func() *readiness.Dialect { return c.shorthandOf(made) })
+	made.vocabulary = sync.OnceValue(func() readiness.Vocabulary { return c.vocabularyOf(made) })
 	return made
 }
 

@@ -2,10 +2,9 @@ package policies
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
-	"sigs.k8s.io/yaml"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
@@ -20,24 +19,39 @@ func (c *Config) dialects() []readiness.Named {
 	return all
 }
 
-// shorthandOf is nil unless the user has changed what a policy calls ready or unsettled.
-func (c *Config) shorthandOf(p *policy) *readiness.Dialect {
-	own := p.rules.ObservedGeneration.Vocabulary()
-	if reflect.DeepEqual(own, c.operatorNamed(p.preset).rules.ObservedGeneration.Vocabulary()) {
-		return nil
+// vocabularyOf counts only the words that a user has added. Removing one changes what is denied, and not how a status is read.
+func (c *Config) vocabularyOf(p *policy) readiness.Vocabulary {
+	own, given := p.rules.ObservedGeneration.Vocabulary(), c.operatorNamed(p.preset).rules.ObservedGeneration.Vocabulary()
+	usual := c.operatorNamed("").rules.ObservedGeneration.Vocabulary()
+	beyond := func(words []string, known ...[]string) []string {
+		return sets.List(sets.New(words...).Delete(slices.Concat(known...)...))
 	}
-	return readiness.Shorthand(own.Ready, own.Alarms, own.Phases)
+	return readiness.Vocabulary{
+		Dialects:   c.ownDialects,
+		ReadyTypes: slices.Concat(given.Ready, beyond(own.Ready, given.Ready)),
+		Added: readiness.Added{
+			Ready:  beyond(own.Ready, given.Ready, usual.Ready),
+			Alarms: beyond(own.Alarms, given.Alarms, usual.Alarms),
+			Phases: beyond(own.Phases, given.Phases, usual.Phases),
+		},
+	}
 }
 
 // kindReader is the reader of a CRD's objects, as far as its schema has no say.
 func (g governed) kindReader() readiness.Reader {
-	kind := readiness.Kind{Group: g.Group, Name: g.Kind, Categories: g.categories}
-	return readiness.NewReader(kind, g.config.ownDialects, g.policy.shorthand(), g.policy.rules.ObservedGeneration.ReadyConditions)
+	return readiness.NewReader(g.kind(), g.policy.vocabulary())
+}
+
+func (crd CRD) kind() readiness.Kind {
+	return readiness.Kind{Group: crd.Group, Name: crd.Kind, Categories: crd.categories}
 }
 
 func (g governed) reader(v shape.Version) readiness.Reader {
 	r := g.kindReader()
-	r.Initial = v.Initial
+	r.Initial, r.Schema = v.Initial, v.Health
+	if v.Known {
+		r.CanHold = v.CanHold
+	}
 	r.Top = readiness.Top{Placeholder: v.Retrofit.Marked, Stamped: v.Retrofit.Added.Slot, Assumed: g.assumes(v)}
 	return r
 }
@@ -47,12 +61,7 @@ func (i Inspector) Reader(version string) readiness.Reader {
 	return i.crd.reader(i.crd.Version(version))
 }
 
-// Suggest returns a config with a dialect by which an object is ready, or "" if none could help.
+// Suggest returns a config with the start of a dialect for an unclear object, or "" if none could help.
 func (i Inspector) Suggest(version string, object map[string]any) string {
-	d, helps := i.Reader(version).Suggest(readiness.Kind{Group: i.crd.Group, Name: i.crd.Kind}, object)
-	text, err := yaml.Marshal(map[string]map[string]readiness.Dialect{"dialects": {i.crd.Plural: d}})
-	if err != nil || !helps {
-		return ""
-	}
-	return string(text)
+	return i.Reader(version).Suggest(i.crd.Plural, i.crd.kind(), object)
 }

@@ -86,7 +86,7 @@ func (g governed) wish() retrofit.Wish {
 	w := retrofit.Wish{
 		Translate:    g.isLabelled(retrofitting.TranslateLabel),
 		Assume:       g.isLabelled(retrofitting.AssumeLabel),
-		Static:       reader.IsStatic(),
+		Static:       reader.NeedsNoStatus(),
 		KeepsHistory: reader.Habits.KeepsHistory,
 	}
 	if options, _ := g.retrofit(); options != nil {

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/text"
@@ -45,7 +46,7 @@ func (i Inspector) Trust(usage func(version string) Usage) []Trust {
 	for n, v := range i.crd.versions {
 		if v.Served && v.StatusDeclared {
 			u := usage(v.Name)
-			all = append(all, judgement{i.crd, n, v, u, i.ReportsByReady(v.Name, u), i.SharesConditions(u)}.trust())
+			all = append(all, judgement{i.crd, n, v, u, i.ReportsByReady(v.Name, u), i.SharesConditions(u), i.Reader(v.Name).Short(u.Seen)}.trust())
 		}
 	}
 	return all
@@ -59,6 +60,7 @@ type judgement struct {
 	usage            Usage
 	reportsByReady   *bool
 	sharesConditions bool
+	short            readiness.Short
 }
 
 // verdict is the trust in a version that has some parts of the retrofit.
@@ -99,24 +101,35 @@ func (j judgement) trust() Trust {
 		KstatusOnUpdate:  now.OnUpdate,
 		KubectlWait:      now.KubectlWait,
 		KstatusOnFailure: j.reportsByReady,
-		Static:           j.crd.kindReader().IsStatic(),
+		Static:           j.crd.kindReader().NeedsNoStatus(),
 		NeedsServer:      j.needsServer(added),
 		Cure:             CureNone,
 		Objects:          j.usage.objects,
 	}
+	isReadable := j.short.Unknown == "" && j.usage.Seen.Unclear == 0
 	if working.Translate && !now.missesFailure {
 		t.KstatusOnFailure = new(true)
+		if !isReadable {
+			t.KstatusOnFailure = nil
+		}
 	}
 	switch {
 	case t.Static:
-		t.Message = "no controller reports on it, so there is nothing to wait for"
+		t.Message = "it is healthy without a status, so there is nothing to wait for"
+	case now.full() && t.KstatusOnFailure == nil:
+		t.Message = "Helm waits for its status, but nothing shows that Helm would see a failure; " + askForDialect
 	case now.full():
 		t.Message = sentences("every reader can trust it", j.usage.caveat())
 	default:
 		j.cure(&t, now)
+		if !isReadable && (working.Translate || strings.Contains(t.Command, "--translate")) {
+			t.Message = sentences(t.Message, askForDialect)
+		}
 	}
 	return t
 }
+
+const askForDialect = "write a dialect that says how it reports work and failure"
 
 // cure fills in what is to be done about a version that misleads.
 func (j judgement) cure(t *Trust, now verdict) {

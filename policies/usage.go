@@ -26,6 +26,8 @@ type Usage struct {
 	heldBack bool
 	// passed has the states of those that kstatus takes for ready.
 	passed sets.Set[readiness.State]
+	// Seen has the words in which they report.
+	Seen readiness.Seen
 }
 
 // Observe adds a stored object to a usage.
@@ -33,15 +35,17 @@ func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
 	v := i.crd.Version(version)
 	w := i.crd.target(v, "status").Status().ReadStored(object)
 	u.objects++
-	reading := i.Reader(version).Read(object)
+	reader := i.Reader(version)
+	reader.See(&u.Seen, object)
+	reading := reader.Read(object)
 	passes := readiness.Kstatus(object).Status == kstatus.CurrentStatus
 	passesBare := readiness.Kstatus(retrofit.Bare(object)).Status == kstatus.CurrentStatus
 	if passes {
-		u.passed = sets.New(reading.State).Union(u.passed)
+		u.passed = sets.New(reading.Lenient().State).Union(u.passed)
 	}
 	hasReady := w.Any(func(c status.Condition) bool { return c.List.IsMain() && c.Type == "Ready" })
 	u.repeatsType = u.repeatsType || readiness.RepeatsType(jsonmap.List(object, "status", shape.ConditionsField))
-	finished := reading.State == readiness.Ready && !reading.Regardless
+	finished := reading.Lenient().State == readiness.Ready && !reading.Regardless
 	u.usesReady = u.usesReady || hasReady && reading.State != readiness.Silent
 	u.evadesReady = u.evadesReady || reading.State.Fails() && passesBare || finished && !hasReady
 	if !finished {
@@ -60,6 +64,8 @@ func (i Inspector) ReportsByReady(version string, u Usage) *bool {
 	switch {
 	case u.evadesReady, !slices.ContainsFunc(v.Lists, shape.List.IsMain):
 		return new(false)
+	case u.Seen.Unclear > 0:
+		return nil
 	case byDialect == nil && u.usesReady:
 		return new(true)
 	}

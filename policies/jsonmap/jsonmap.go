@@ -73,3 +73,10 @@ func Differences(a, b any, at fieldpath.Path) []string {
 	}
 	return paths
 }
+
+// IsBlank is true for null, and for a list or a map with nothing in it.
+func IsBlank(value any) bool {
+	list, isList := value.([]any)
+	fields, isMap := value.(map[string]any)
+	return value == nil || isList && len(list) == 0 || isMap && len(fields) == 0
+}

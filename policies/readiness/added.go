@@ -5,40 +5,42 @@ import (
 	"strings"
 )
 
-const shorthandName = "readyConditions"
+const addedName = "added words"
 
-// Shorthand returns the rows that readyConditions, alarmConditions and unsettledPhases stand for.
-// Which of their words name a failure, it asks the general dialect.
-func Shorthand(ready, alarms, phases []string) *Dialect {
-	reader := Reader{dialects: []Named{{Name: GeneralName, Dialect: general()}}}
-	failures := func(words []string, statusWith func(word string) map[string]any) Words {
-		return literals(slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !reader.Read(map[string]any{"status": statusWith(word)}).State.Fails()
-		})...)
-	}
-	conditionThatIs := func(value string) func(string) map[string]any {
-		return func(kind string) map[string]any {
-			return map[string]any{"conditions": []any{map[string]any{"type": kind, "status": value}}}
-		}
-	}
-	isTrue, notTrue := literals("True"), Words{newWord("!True")}
-	fields := []Path{newPath("status.phase"), newPath("status.state")}
+// Added are the words that a user has added to readyConditions, alarmConditions and unsettledPhases.
+type Added struct{ Ready, Alarms, Phases []string }
+
+// dialect has the rules that go before the catalogue. Which words name a failure, it asks the general dialect.
+func (a Added) dialect() *Dialect {
+	isFailure := func(status map[string]any) bool { return generalReading(status).State.Fails() }
+	failingAlarms := filter(a.Alarms, func(word string) bool { return isFailure(withCondition(word, "True")) })
+	failingPhases := filter(a.Phases, func(word string) bool { return isFailure(map[string]any{"phase": word}) })
+	failingIfFalse := filter(a.Ready, func(word string) bool { return isFailure(withCondition(word, "False")) })
+	failureReasons := general().Rows[slices.IndexFunc(general().Rows, func(r Row) bool { return len(r.Reasons) > 0 })].Reasons
+
+	phase := []Path{newPath("status.phase"), newPath("status.state")}
 	rows := []Row{
-		{Conditions: literals("Stalled"), Is: isTrue, Means: "Stalled"},
-		{Conditions: failures(alarms, conditionThatIs("True")), Is: isTrue, Means: "Failing"},
-		{Conditions: literals(alarms...), Is: isTrue, Means: "Working"},
-		{Fields: fields, Is: failures(phases, func(word string) map[string]any { return map[string]any{"phase": word} }), Means: "Failing"},
-		{Fields: fields, Is: literals(phases...), Means: "Working"},
-		{Conditions: failures(ready, conditionThatIs("False")), Is: literals("False"), Means: "Failing"},
+		{Conditions: literals(failingAlarms...), Is: literals("True"), Means: "Failing"},
+		{Fields: phase, Is: literals(failingPhases...), Means: "Failing"},
+		{Conditions: literals(failingIfFalse...), Is: literals("False"), Means: "Failing"},
+		{Conditions: literals(a.Ready...), Is: notTrue(), Reasons: failureReasons, Means: "Failing"},
+		{Conditions: literals(a.Alarms...), Is: literals("True"), Means: "Working"},
+		{Fields: phase, Is: literals(a.Phases...), Means: "Working"},
+		{Conditions: literals(a.Ready...), Is: notTrue(), Means: "Working"},
 	}
-	for _, row := range general().Rows {
-		if row.Conditions.match("ready") && len(row.Reasons) > 0 && row.Means != "Paused" {
-			rows = append(rows, Row{Conditions: literals(ready...), Is: row.Is, Reasons: row.Reasons, Means: row.Means})
-		}
-	}
-	rows = append(rows, Row{Conditions: literals(ready...), Is: notTrue, Means: "Working"}, Row{Conditions: literals(ready...), Is: isTrue, Means: "Ready"})
-	return &Dialect{Rows: slices.DeleteFunc(rows, func(row Row) bool { return row.Validate() != nil })}
+	return &Dialect{Rows: filter(rows, func(row Row) bool { return row.Validate() == nil })}
 }
+
+// generalReading is what the general dialect alone makes of a status.
+func generalReading(status map[string]any) Reading {
+	return Reader{}.with(Named{Name: GeneralName, Dialect: general()}).Read(map[string]any{"status": status})
+}
+
+func withCondition(conditionType, status string) map[string]any {
+	return map[string]any{"conditions": []any{map[string]any{"type": conditionType, "status": status}}}
+}
+
+func notTrue() Words { return Words{newWord("!True")} }
 
 // literals takes the meaning out of what would be special in a glob.
 func literals(plain ...string) (words Words) {
@@ -48,4 +50,13 @@ func literals(plain ...string) (words Words) {
 		}
 	}
 	return words
+}
+
+func filter[T any](all []T, keeps func(T) bool) (kept []T) {
+	for _, item := range all {
+		if keeps(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

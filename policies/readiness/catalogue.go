@@ -43,6 +43,9 @@ func dialectsIn(path string) []Named {
 		if err := errors.Join(pair[1].Decode(d.Dialect), pair[1].Decode(&d.Habits)); err != nil {
 			panic(path + ": " + err.Error())
 		}
+		for i, row := range d.Rows {
+			d.Rows[i].isExact = len(row.Conditions) > 0
+		}
 		all = append(all, d)
 	}
 	return all

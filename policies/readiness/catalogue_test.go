@@ -53,7 +53,7 @@ func (e example) object(t testing.TB) (object map[string]any) {
 
 func (e example) reader() Reader {
 	name, group, _ := strings.Cut(e.Kind, ".")
-	return NewReader(Kind{group, name, e.Categories}, nil, nil, []string{"Ready"})
+	return NewReader(Kind{group, name, e.Categories}, Vocabulary{ReadyTypes: []string{"Ready"}})
 }
 
 func (e example) check(t *testing.T, r Reader) Reading {
@@ -75,28 +75,32 @@ func examples(t testing.TB, text string) (all []example) {
 
 func TestEachOperatorIsReadAsItsCasesSay(t *testing.T) {
 	paths, _ := fs.Glob(files, "catalogue/*.yaml")
-	misread := map[string]bool{}
-	defer func() { t.Logf("the general dialect alone misreads %d of these kinds", len(misread)) }()
 	for _, path := range paths {
 		t.Run(path, func(t *testing.T) {
 			data, _ := files.ReadFile(path)
 			_, cases, _ := bytes.Cut(data, []byte("\n---\n"))
 			var deciders []string
-			needed := false
 			for _, e := range examples(t, string(cases)) {
 				deciders = append(deciders, e.check(t, e.reader()).Dialect)
-				if (example{}).reader().Read(e.object(t)).State != e.Is {
-					needed, misread[e.Kind] = true, true
-				}
 			}
 			for _, d := range dialectsIn(path) {
 				if !slices.Contains(deciders, d.Name) {
 					t.Errorf("no case is decided by %s", d.Name)
 				}
-			}
-			if !needed {
-				t.Error("the general dialect gets each case right, so the file is not needed")
+				checkEntry(t, d)
 			}
 		})
+	}
+}
+
+func checkEntry(t *testing.T, d Named) {
+	t.Helper()
+	if invalid := d.Validate(); invalid != nil || !strings.Contains(d.Source, "/") {
+		t.Errorf("%s has the source %q, and the fault %v", d.Name, d.Source, invalid)
+	}
+	for _, row := range d.Rows {
+		if invalid := row.Validate(); invalid != nil || !slices.Contains(row.Means.Values(), string(row.Means)) {
+			t.Errorf("%s: %+v: %v", d.Name, row, invalid)
+		}
 	}
 }

@@ -14,21 +14,25 @@ import (
 type Dialect struct {
 	Match Match `json:"match" jsonschema:"required"`
 	// Static is true if no controller reports on the kind.
-	Static bool  `json:"static,omitempty"`
-	Rows   []Row `json:"rows,omitempty"`
+	Static bool `json:"static,omitempty"`
+	// WhenEmpty is for a kind that gets a status only on a failure, or in some setups.
+	WhenEmpty EmptyMeaning `json:"whenEmpty,omitempty" yaml:"whenEmpty"`
+	// IgnoreObservedGeneration is for a generation that is another object's, or that moves only on success.
+	IgnoreObservedGeneration bool  `json:"ignoreObservedGeneration,omitempty" yaml:"ignoreObservedGeneration"`
+	Rows                     []Row `json:"rows,omitempty"`
 	// Otherwise, if it is given, decides in place of the next dialect.
 	Otherwise Meaning `json:"otherwise,omitempty"`
 }
 
 // Validate refuses a dialect that says nothing, or two things.
 func (d *Dialect) Validate() *format.Invalid {
-	switch speaks := len(d.Rows) > 0 || d.Otherwise != ""; {
+	switch speaks := len(d.Rows) > 0 || d.Otherwise != "" || d.WhenEmpty != "" || d.IgnoreObservedGeneration; {
 	case len(d.Match.Groups) == 0:
 		return &format.Invalid{Field: "match.groups", Reason: "is required; list the API groups, or write [\"*\"] for all"}
 	case d.Static && speaks:
-		return &format.Invalid{Field: "static", Reason: "means always ready, so it takes no rows and no otherwise"}
+		return &format.Invalid{Field: "static", Reason: "means always ready, so it takes no rows and no other option"}
 	case !d.Static && !speaks:
-		return &format.Invalid{Field: "rows", Reason: "is required, unless the dialect has otherwise or static: true"}
+		return &format.Invalid{Field: "rows", Reason: "is required, unless the dialect has otherwise, whenEmpty, ignoreObservedGeneration or static: true"}
 	}
 	return nil
 }
@@ -63,6 +67,18 @@ type Row struct {
 	Means     Meaning `json:"means" jsonschema:"required"`
 	// Message is the field with the controller's words. Without it, those are the condition's, or else in status.message.
 	Message Path `json:"message,omitzero"`
+
+	// When and Unless narrow a rule of the catalogue. All of the first must hold, and none of the second.
+	When   []Guard `json:"-"`
+	Unless []Guard `json:"-"`
+	// isExact is true if the words are known to be spelled as the controller does, so that an export need not ignore letter case.
+	isExact bool
+}
+
+// Guard holds if a field has one of some values. Without any, it holds if the field is there.
+type Guard struct {
+	Field Path
+	Is    Words
 }
 
 // Validate refuses a row that could never apply. The chart has the same tests.
@@ -100,11 +116,10 @@ type Meaning string
 // Values lists the meanings.
 func (Meaning) Values() []string { return []string{"Ready", "Working", "Failing", "Stalled", "Paused"} }
 
-func (m Meaning) state() State {
-	for _, s := range []State{Ready, Working, Failing, Stalled, Paused} {
-		if strings.EqualFold(string(s), string(m)) {
-			return s
-		}
-	}
-	return ""
-}
+func (m Meaning) state() State { return State(strings.ToLower(string(m))) }
+
+// EmptyMeaning is what an absent status may mean.
+type EmptyMeaning string
+
+// Values lists the one choice.
+func (EmptyMeaning) Values() []string { return []string{"Ready"} }

@@ -36,8 +36,8 @@ func (e Export) readsTop() bool { return e.Holds.Top && !e.Reader.Top.Stamped }
 
 // heldRows returns those that can apply, with the fields that can be there.
 func (e Export) heldRows(early bool) (rows []Row) {
-	for _, shared := range e.rows(early) {
-		row := *shared
+	for _, shared := range map[bool][]namedRow{true: e.early, false: e.late}[early] {
+		row := *shared.Row
 		// An absent count is 0, so it need not be there.
 		if row.Below.IsZero() || row.IfPresent {
 			row.Fields = slices.DeleteFunc(slices.Clone(row.Fields), func(p Path) bool { return !e.holds(p) })

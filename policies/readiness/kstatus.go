@@ -1,6 +1,8 @@
 package readiness
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -21,17 +23,25 @@ func KstatusOf(status map[string]any, generation int64) kstatus.Status {
 	return Kstatus(map[string]any{"metadata": map[string]any{"generation": generation}, "status": status}).Status
 }
 
-// ReadBuiltIn leaves a built-in kind to kstatus, which knows each one.
+// ReadBuiltIn leaves a built-in kind to kstatus, except that kstatus passes a Job that has started and a Pod that has failed.
 func ReadBuiltIn(object map[string]any) Reading {
 	result := Kstatus(object)
 	reading := Reading{State: Stalled, Message: result.Message, Dialect: "kstatus", Regardless: true}
 	reading.Dated = jsonmap.Map(object, "status")[generationField] != nil
-	switch result.Status {
-	case kstatus.CurrentStatus:
-		reading.State = Ready
-	case kstatus.InProgressStatus:
+	o := unstructured.Unstructured{Object: object}
+	isJob := o.GetAPIVersion() == "batch/v1" && o.GetKind() == "Job"
+	isPod := o.GetAPIVersion() == "v1" && o.GetKind() == "Pod"
+	isComplete := func(c condition) bool { return c.kind == "complete" && c.status == "true" }
+	switch {
+	case result.Status == kstatus.InProgressStatus:
 		reading.State = Working
+	case result.Status != kstatus.CurrentStatus:
+	case isJob && !slices.ContainsFunc(Reader{}.statusOf(object).conditions, isComplete):
+		reading.State = Working
+	case isPod && jsonmap.Text(object, "status", "phase") == "Failed":
+		reading.Message = "the Pod has failed"
 	default:
+		reading.State = Ready
 	}
 	return reading
 }

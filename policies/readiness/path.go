@@ -1,6 +1,7 @@
 package readiness
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,13 +58,18 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(p.source), nil }
 // IsZero is true for a path that was not given.
 func (p Path) IsZero() bool { return p.steps == nil }
 
-func (p Path) hasList() bool { return slices.Contains(p.steps, fieldpath.Each) }
+// anyKey is the catalogue's step for each value of a map.
+const anyKey = "*"
 
-func (p Path) inStatus() bool { return p.steps[0] == "status" }
+func isEach(step string) bool { return step == fieldpath.Each || step == anyKey }
+
+func (p Path) hasList() bool { return slices.ContainsFunc(p.steps, isEach) }
+
+func (p Path) inStatus() bool { return p.steps[0] != "spec" && p.steps[0] != "metadata" }
 
 // find returns the first value at the end of some steps that is one of the words.
 func find(value any, steps fieldpath.Path, words Words) string {
-	each := slices.Index(steps, fieldpath.Each)
+	each := slices.IndexFunc(steps, isEach)
 	if each < 0 {
 		if found := textOf(steps.Get(value)); found != "" && words.match(strings.ToLower(found)) {
 			return found
@@ -71,6 +77,11 @@ func find(value any, steps fieldpath.Path, words Words) string {
 		return ""
 	}
 	items, _ := steps[:each].Get(value).([]any)
+	if fields, isMap := steps[:each].Get(value).(map[string]any); isMap && steps[each] == anyKey {
+		for _, key := range slices.Sorted(maps.Keys(fields)) {
+			items = append(items, fields[key])
+		}
+	}
 	for _, item := range items {
 		if found := find(item, steps[each+1:], words); found != "" {
 			return found

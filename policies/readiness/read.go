@@ -4,8 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/policies/text"
 )
 
 // State is what a careful reader concludes from an object.
@@ -18,7 +23,7 @@ const (
 	// Stale means that it describes another generation.
 	Stale   State = "stale"
 	Working State = "working"
-	// Unclear means that it has conditions which no row reads, and no current top level.
+	// Unclear means that it says nothing that a dialect reads.
 	Unclear State = "unclear"
 	// Failing may be retried, and Stalled may not.
 	Failing State = "failing"
@@ -47,121 +52,172 @@ type Reading struct {
 	Dialect string
 	// Regardless is true if status had no say, as for a kind without a controller.
 	Regardless bool
+	// Assumed is true if the only generation in status is one that Statute has assumed.
+	Assumed bool
+
+	// hasUnreadConditions is true for an unclear status that has conditions, and no current status.observedGeneration.
+	hasUnreadConditions bool
+}
+
+// Lenient takes an unclear status for ready, unless its conditions may be reporting work. The
+// retrofit goes by it, so that Helm is left as it was where Statute cannot tell.
+func (r Reading) Lenient() Reading {
+	if r.State == Unclear && !r.hasUnreadConditions {
+		r.State = Ready
+	}
+	return r
 }
 
 // NoStatus is the message of a silent object.
 const NoStatus = "it has no status yet"
 
-// Read is the reading.
+// Read decides in three steps:
+//  1. A rule that reads nothing of status, such as one on an annotation, goes first.
+//  2. A status that is empty, or about another generation, says nothing yet.
+//  3. Otherwise the first rule that applies decides.
 func (r Reader) Read(object map[string]any) Reading {
 	s := r.statusOf(object)
+	reading := r.read(s)
+	if setting := Suspension(object); setting != "" && (reading.State == Silent || reading.State == Stale) {
+		reading.State, reading.Message = Paused, setting+" is true"
+	}
+	reading.Assumed = s.assumed >= old && s.newest() < old
+	reading.Dated = s.newest() >= old || reading.Assumed || r.testsGeneration(object)
+	return reading
+}
+
+func (r Reader) read(s *status) Reading {
 	if r.static {
-		return Reading{State: Ready, Dated: s.dated, Message: "no controller reports on this kind", Dialect: r.last().Name, Regardless: true}
+		return Reading{State: Ready, Message: "no controller reports on this kind", Dialect: r.last().Name, Regardless: true}
 	}
-	reading, applies := r.firstRow(true, object, nil)
-	reading.Regardless = applies
-	if !applies {
-		reading = r.readStatus(object, s)
-	} else if reading.State == Ready {
-		reading.Message += ", so there is nothing to wait for"
+	if reading, applies := firstRow(r.early, s); applies {
+		reading.Regardless = true
+		if reading.State == Ready {
+			reading.Message += ", so there is nothing to wait for"
+		}
+		return reading
 	}
-	if reading.State == Silent || reading.State == Stale {
-		if setting := Suspension(object); setting != "" {
-			reading.State, reading.Message = Paused, setting+" is true"
+
+	switch isSilent := r.isSilent(s); {
+	case isSilent && r.readyWhenEmpty != "":
+		return Reading{State: Ready, Message: "this kind needs no status", Dialect: r.readyWhenEmpty}
+	case isSilent:
+		return r.conclude(Silent, NoStatus)
+	case s.isStale():
+		return r.stale(s)
+	}
+
+	reading := r.byRules(s)
+	if r.isBehind(s, reading.State) {
+		return r.stale(s)
+	}
+	return reading
+}
+
+func (r Reader) byRules(s *status) Reading {
+	reading, applies := firstRow(r.late, s)
+	if applies && reading.State != Unclear {
+		return reading
+	}
+	if last := r.last(); last.Otherwise != "" {
+		return r.conclude(last.Otherwise.state(), cmp.Or(textOf(usualMessage().Get(s.object)), r.describe(s)))
+	}
+	if message, applies := r.addedReady.read(s); applies {
+		return Reading{State: Ready, Message: message, Dialect: addedName}
+	}
+	if !applies && s.observed == current && len(s.conditions) == 0 {
+		// That is kstatus's own convention.
+		return r.conclude(Ready, "")
+	}
+	reading = r.conclude(Unclear, "no dialect knows the meaning of: "+s.summary())
+	reading.hasUnreadConditions = len(s.conditions) > 0 && s.observed != current
+	return reading
+}
+
+// isBehind reports whether a status that looks finished may be so for another generation.
+func (r Reader) isBehind(s *status, state State) bool {
+	if state != Ready && state != Unclear {
+		return false
+	}
+	isReadyType := func(c condition) bool { return slices.Contains(r.readyTypes, c.typeName()) }
+	if slices.ContainsFunc(s.leftOver, isReadyType) {
+		return true
+	}
+	isCurrentReadyType := func(c condition) bool { return c.age == current && isReadyType(c) }
+	return state == Ready && (s.observed == unset || s.observed == old) && !slices.ContainsFunc(s.conditions, isCurrentReadyType)
+}
+
+// stale also gives any failure, since some controllers raise the generation only on success.
+func (r Reader) stale(s *status) Reading {
+	message := "status does not describe generation " + textOf(s.generation) + " yet"
+	whole := *s
+	whole.conditions = slices.Concat(s.conditions, s.leftOver)
+	if last, _ := firstRow(r.late, &whole); last.State.Fails() {
+		message += "; it last reported: " + last.Message
+	}
+	return r.conclude(Stale, message)
+}
+
+func (r Reader) conclude(state State, message string) Reading {
+	return Reading{State: state, Message: message, Dialect: r.last().Name}
+}
+
+func firstRow(rows []namedRow, s *status) (Reading, bool) {
+	for _, row := range rows {
+		if message, applies := row.read(s); applies {
+			return Reading{State: row.Means.state(), Message: message, Dialect: row.dialect}, true
 		}
 	}
-	reading.Dated = s.dated
-	return reading
+	return Reading{}, false
 }
 
-func (r Reader) readStatus(object map[string]any, s status) Reading {
-	conclude := func(state State, message string) Reading {
-		return Reading{State: state, Message: message, Dialect: r.last().Name}
-	}
-	stale := func() Reading {
-		return conclude(Stale, "status does not describe generation "+textOf(s.generation)+" yet")
-	}
-	switch {
-	case s.silent:
-		return conclude(Silent, NoStatus)
-	case s.outdated:
-		return stale()
-	}
-	reading, applies := r.firstRow(false, object, s.conditions)
-	switch {
-	case applies:
-	case r.last().Otherwise != "":
-		reading = conclude(r.last().Otherwise.state(), cmp.Or(textOf(usualMessage().Get(object)), r.last().describe(object, s)))
-	case len(s.conditions) > 0 && !s.topIsCurrent:
-		reading = conclude(Unclear, "no dialect knows the meaning of "+s.summary())
-	default:
-		reading = conclude(Ready, "")
-	}
-	if reading.State == Unclear && s.readyIsLeftOver || reading.State == Ready && (s.readyIsLeftOver || s.topIsOther && !s.readyIsCurrent) {
-		return stale()
-	}
-	return reading
-}
-
-// describe finds words for a status to which none of the dialect's rows applies.
-func (d *Dialect) describe(object map[string]any, s status) string {
-	for _, row := range d.Rows {
+// describe finds words for a status to which none of the last dialect's rules applies.
+func (r Reader) describe(s *status) string {
+	for _, row := range r.last().Rows {
 		anyValue := Row{Fields: row.Fields}
-		if message, has := anyValue.read(object, nil); has && !row.isEarly() {
+		if message, has := anyValue.read(s); has && !row.isEarly() && row.Below.IsZero() {
 			return message
 		}
 	}
 	if at := slices.IndexFunc(s.conditions, func(c condition) bool { return c.status != "true" }); at >= 0 {
 		return s.conditions[at].message()
 	}
-	return cmp.Or(s.summary(), "it has not reported that it is done")
+	return s.summary()
 }
 
-func (r Reader) firstRow(early bool, object map[string]any, conditions []condition) (Reading, bool) {
-	for dialect, row := range r.rows(early) {
-		if message, applies := row.read(object, conditions); applies {
-			return Reading{State: row.Means.state(), Message: message, Dialect: dialect}, true
+// summary names a few state fields and conditions, or else what the status has in their place.
+func (s *status) summary() string {
+	const most = 5
+	var parts []string
+	for _, f := range s.wordFields() {
+		parts = append(parts, text.Plain(f.path)+" is "+text.Plain(f.shown))
+	}
+	for _, c := range s.conditions[:min(len(s.conditions), most)] {
+		parts = append(parts, c.String())
+	}
+	if parts == nil {
+		for _, key := range slices.Sorted(maps.Keys(jsonmap.Map(s.object, "status"))) {
+			parts = append(parts, text.Plain("status."+key))
 		}
 	}
-	return Reading{}, false
+	return strings.Join(parts[:min(len(parts), most)], ", ")
 }
 
-func (r *Row) read(object map[string]any, conditions []condition) (message string, applies bool) {
-	if len(r.Conditions) > 0 {
-		for i := range conditions {
-			if r.matches(&conditions[i]) {
-				return cmp.Or(textOf(r.Message.steps.Get(object)), conditions[i].message()), true
-			}
-		}
-		return "", false
+var capitalisedWord = regexp.MustCompile(`^[A-Z][A-Za-z]{1,39}$`)
+
+// wordFields are the state fields. In a status without those or conditions, they are the fields that hold one word.
+func (s *status) wordFields() []field {
+	fields := slices.Concat(s.headlines, s.states)
+	if fields != nil || s.conditions != nil {
+		return fields
 	}
-	for _, field := range r.Fields {
-		if value := r.valueAt(field, object); value != "" {
-			said := textOf(r.Message.steps.Get(object))
-			if r.Message.IsZero() && field.inStatus() {
-				said = textOf(usualMessage().Get(object))
-			}
-			return strings.TrimSuffix(field.source+" is "+value+": "+said, ": "), true
+	status := jsonmap.Map(s.object, "status")
+	for _, key := range slices.Sorted(maps.Keys(status)) {
+		if word := textOf(status[key]); capitalisedWord.MatchString(word) && identifier.MatchString(key) {
+			fields = append(fields, field{"status." + key, word, word})
 		}
 	}
-	return "", false
-}
-
-func (r *Row) matches(c *condition) bool {
-	return r.Is.match(c.status) && r.Conditions.match(c.kind) && (len(r.Reasons) == 0 || r.Reasons.match(c.reason))
-}
-
-// valueAt is empty if the row does not apply to the field.
-func (r *Row) valueAt(field Path, object map[string]any) string {
-	if r.Below.IsZero() {
-		return find(object, field.steps, r.Is)
-	}
-	bound, hasBound := numberOf(r.Below.steps.Get(object))
-	count, hasCount := numberOf(field.steps.Get(object))
-	if !hasBound || !hasCount && r.IfPresent || count >= bound {
-		return ""
-	}
-	return textOf(count) + " of " + textOf(bound)
+	return fields
 }
 
 // Suspension returns spec.suspend or spec.paused, if one of them is true.
@@ -179,7 +235,7 @@ func Suspension(object map[string]any) string {
 func (r Reader) Refusal(object map[string]any) (message string, refused bool) {
 	conditions := r.statusOf(object).conditions
 	reportsWork := func(c condition) bool {
-		for _, row := range r.rows(false) {
+		for _, row := range r.late {
 			if len(row.Reasons) > 0 && row.matches(&c) {
 				return row.Means.state() == Working
 			}

@@ -20,7 +20,20 @@ func checkAll(t *testing.T, r Reader, text string) {
 
 func TestCommonWords(t *testing.T) {
 	checkAll(t, example{}.reader(), `
-- {is: ready, status: {endpoint: db.example.com}}
+- {is: unclear, status: {endpoint: db.example.com}, says: status.endpoint}
+- {is: ready, status: {endpoint: db.example.com, observedGeneration: 3}}
+- {is: unclear, status: {stage: Abandoned}, says: status.stage is Abandoned}
+- {is: unclear, status: {phase: Wobbly, observedGeneration: 3, dbStatus: Active}, says: status.phase is Wobbly}
+- {is: failing, status: {phase: Crashed}}
+- {is: failing, status: {health: red}}
+- {is: working, status: {certificateStatus: Provisioning}}
+- {is: ready, status: {certificateStatus: Active, lastRenewalStatus: Failed}}
+- {is: failing, status: {jobStatus: {state: FAILED}}}
+- {is: ready, spec: {nodes: 2}, status: {readyNodes: 2}}
+- {is: working, status: {shards: {ready: 1/3}}, says: status.shards.ready is 1 of 3}
+- {is: unclear, status: {usage: 1/3}}
+- {is: working, conditions: [Ready=True, NodesUpdating=True]}
+- {is: failing, conditions: [Ready=True, Completed=True/Failed]}
 - {is: ready, status: {phase: Active}}
 - {is: ready, status: {state: ClusterRunning}}
 - {is: working, status: {phase: Deploying, message: two of five}, says: "status.phase is Deploying: two of five"}
@@ -40,11 +53,21 @@ func TestCommonWords(t *testing.T) {
 - {is: working, conditions: [Available=True, Progressing=True/ReplicaSetUpdated]}
 - {is: failing, conditions: [Available=True, Progressing=False/ProgressDeadlineExceeded]}
 - {is: failing, conditions: [Succeeded=False]}
-- {is: ready, conditions: [Degraded=False]}
+- {is: unclear, conditions: [Degraded=False]}
 - {is: unclear, conditions: [Invoiced=True], says: Invoiced is True}
-- {is: ready, status: {observedGeneration: 3}, conditions: [Invoiced=True]}
+- {is: unclear, status: {observedGeneration: 3}, conditions: [Invoiced=True]}
 - {is: working, spec: {replicas: 2}, status: {availableReplicas: 1}, says: 1 of 2}
-- {is: ready, spec: {replicas: 2}, status: {replicas: 2}}
+- {is: unclear, spec: {replicas: 2}, status: {replicas: 2}}
+`)
+}
+
+func TestTheCRDIsEvidenceToo(t *testing.T) {
+	r := example{}.reader()
+	r.Schema = schemaOf(t, "readyReplicas: {type: integer}", "{name: Status, jsonPath: .status.mood}, {name: State, jsonPath: .status.message}")
+	checkAll(t, r, `
+- {is: failing, status: {mood: Failed}}
+- {is: working, spec: {replicas: 2}, status: {replicas: 2}, says: 0 of 2}
+- {is: ready, status: {mood: Ready, message: all is working}}
 `)
 }
 
@@ -55,7 +78,7 @@ func TestWhetherAStatusIsCurrent(t *testing.T) {
 - {is: silent, conditions: [Reconciling=True/StatuteWaiting]}
 - {is: paused, spec: {paused: true}, says: spec.paused is true}
 - {is: ready, spec: {paused: true}, conditions: [Ready=True@3]}
-- {is: stale, status: {observedGeneration: 2, phase: Failed}}
+- {is: stale, status: {observedGeneration: 2, phase: Failed}, says: "it last reported: status.phase is Failed"}
 - {is: stale, status: {observedGeneration: "2", phase: Ready}}
 - {is: stale, status: {observedGeneration: 4, phase: Ready}}
 - {is: stale, status: {observedGeneration: -1, phase: Ready}}
@@ -72,6 +95,12 @@ func TestWhetherAStatusIsCurrent(t *testing.T) {
     parents:
       - {parentRef: {name: outer}, conditions: [{type: Accepted, status: "False", observedGeneration: 1}]}
       - {parentRef: {name: inner}, conditions: [{type: Accepted, status: "True", observedGeneration: 3}]}
+- is: stale
+  spec: {parentRefs: [{name: inner, sectionName: https}]}
+  status: {parents: [{parentRef: {name: inner, sectionName: http}, conditions: [{type: Accepted, status: "True"}]}]}
+- is: ready
+  spec: {parentRefs: [{name: inner}]}
+  status: {parents: [{parentRef: {name: inner, kind: Gateway}, conditions: [{type: Accepted, status: "True"}]}]}
 - {is: stale, status: {parents: [{parentRef: {name: outer}, conditions: [{type: Accepted, status: "True"}]}]}}
 `)
 }
@@ -103,30 +132,29 @@ rows:
 `), &d); err != nil {
 		t.Fatal(err)
 	}
-	checkAll(t, NewReader(Kind{Group: "helm.toolkit.fluxcd.io"}, []Named{{Name: "mine", Dialect: &d}}, nil, nil), `
+	checkAll(t, NewReader(Kind{Group: "helm.toolkit.fluxcd.io"}, Vocabulary{Dialects: []Named{{Name: "mine", Dialect: &d}}}), `
 - {is: paused, annotations: {example.com/off: "TRUE"}}
 - {is: stalled, status: {why: worn out, disks: [{state: fine}, 7, {state: BadBlocks}]}, says: worn out}
-- {is: ready, status: {disks: [{state: Badge}]}}
+- {is: unclear, status: {disks: [{state: Badge}]}}
 - {is: working, spec: {wanted: 1}, status: {disks: [{}]}, says: 0 of 1}
-- {is: ready, spec: {wanted: many}, status: {done: 0}}
+- {is: unclear, spec: {wanted: many}, status: {done: 0}}
 - {is: ready, conditions: [Ready=False/Tolerated]}
 - {is: failing, conditions: [Ready=False/NoMatch]}
 `)
 }
 
-func TestTheShorthandAloneDecides(t *testing.T) {
-	shorthand := Shorthand([]string{"Paid*"}, []string{"Overdue", "Degraded"}, []string{"Sending", "Failed"})
-	checkAll(t, NewReader(Kind{}, nil, shorthand, []string{"Paid*"}), `
-- {is: ready, conditions: ["Paid*=True", Ready=False]}
-- {is: unclear, conditions: [PaidInPart=True]}
-- {is: working, conditions: ["Paid*=False"]}
-- {is: failing, conditions: ["Paid*=False/CardRejected"]}
-- {is: working, conditions: ["Paid*=True", Overdue=True]}
-- {is: failing, conditions: ["Paid*=True", Degraded=True]}
-- {is: stalled, conditions: [Stalled=True]}
-- {is: working, status: {state: Sending}}
-- {is: failing, status: {phase: Failed}}
-- {is: ready, status: {phase: Installing}}
+func TestAnAddedWordTakesNothingAway(t *testing.T) {
+	added := Added{Ready: []string{"Paid"}, Alarms: []string{"Overdue", "CardError"}, Phases: []string{"Sent"}}
+	checkAll(t, NewReader(Kind{}, Vocabulary{Added: added}), `
+- {is: ready, conditions: [Paid=True]}
+- {is: working, conditions: [Paid=True, Ready=False]}
+- {is: working, conditions: [Paid=False, Ready=True]}
+- {is: failing, conditions: [Paid=False/CardRejected]}
+- {is: working, conditions: [Ready=True, Overdue=True]}
+- {is: failing, conditions: [Ready=True, CardError=True]}
+- {is: working, status: {state: Sent}}
+- {is: working, status: {phase: Installing}}
+- {is: unclear, status: {phase: Wobbly}}
 `)
 }
 

@@ -2,7 +2,6 @@ package readiness
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
 
@@ -18,6 +17,8 @@ type Named struct {
 
 // Habits are what the catalogue knows about how a controller writes status.
 type Habits struct {
+	// Source names the repository that the entry is based on.
+	Source string `yaml:"source"`
 	// SharesConditions is true if it sets conditions by their type, and is not disturbed by another writer's.
 	SharesConditions bool `yaml:"sharesConditions"`
 	// KeepsHistory is true if it adds a condition whenever the last one is not its own.
@@ -30,13 +31,24 @@ type Habits struct {
 type Reader struct {
 	// dialects are in the order in which they are tried. Only the last has an Otherwise.
 	dialects []Named
+	// early are the rules that read nothing of status, and late the others.
+	early, late []namedRow
+	// addedReady is tried on a status that would be unclear.
+	addedReady Row
 	// readyTypes must not be left over in a status that is ready.
 	readyTypes []string
 	static     bool
-	Habits     Habits
+	// readyWhenEmpty names the dialect by which the kind needs no status, if there is one.
+	readyWhenEmpty string
+	// generationFields are those that a rule compares with metadata.generation.
+	generationFields []Path
+	Habits           Habits
 
 	// Initial is the default of status, if the schema is known.
 	Initial map[string]any
+	Schema  Schema
+	// CanHold reports whether the schema keeps a field. It is nil if the schema is not known.
+	CanHold func(fieldpath.Path) bool
 	Top     Top
 	// SkipsAhead counts a generation above the object's as none, and SkipsGenerations every one.
 	SkipsAhead, SkipsGenerations bool
@@ -50,32 +62,66 @@ type Top struct {
 	Assumed bool
 }
 
-// NewReader tries the config's dialects, then the shorthand if there is one, then the catalogue and the general dialect.
-func NewReader(kind Kind, configured []Named, shorthand *Dialect, readyTypes []string) Reader {
-	r := Reader{readyTypes: readyTypes}
-	chosen := selected(configured, kind)
+type namedRow struct {
+	*Row
+	dialect string
+}
+
+// Vocabulary is what the config says about statuses.
+type Vocabulary struct {
+	Dialects []Named
+	// ReadyTypes are the conditions that say that the work is done.
+	ReadyTypes []string
+	Added      Added
+}
+
+// NewReader tries the config's dialects, then the added words, then the catalogue and the general dialect.
+func NewReader(kind Kind, v Vocabulary) Reader {
+	r := Reader{readyTypes: v.ReadyTypes, addedReady: Row{Conditions: literals(v.Added.Ready...), Is: literals("True"), Means: "Ready"}}
 	known := selected(catalogue(), kind)
 	for _, d := range known {
-		r.Habits = cmp.Or(r.Habits, d.Habits)
+		r.Habits.SharesConditions = r.Habits.SharesConditions || d.SharesConditions
+		r.Habits.KeepsHistory = r.Habits.KeepsHistory || d.KeepsHistory
+		r.Habits.GivesNoGeneration = r.Habits.GivesNoGeneration || d.GivesNoGeneration
 	}
-	if shorthand != nil {
-		// The shorthand is about status alone, so a kind or an object that has no controller still has none.
-		for _, d := range known {
-			early := slices.DeleteFunc(slices.Clone(d.Rows), func(row Row) bool { return !row.isEarly() })
-			chosen = append(chosen, Named{Name: d.Name, Dialect: &Dialect{Static: d.Static, Rows: early}})
-		}
-		chosen = append(chosen, Named{Name: shorthandName, Dialect: shorthand})
-	} else {
-		chosen = append(append(chosen, known...), Named{Name: GeneralName, Dialect: general()})
-	}
-	for _, d := range chosen {
+	added := []Named{{Name: addedName, Dialect: v.Added.dialect()}}
+	return r.with(slices.Concat(selected(v.Dialects, kind), added, known, []Named{{Name: GeneralName, Dialect: general()}})...)
+}
+
+// with replaces the dialects. It leaves out those that would never be tried.
+func (r Reader) with(dialects ...Named) Reader {
+	r.dialects, r.early, r.late, r.generationFields = nil, nil, nil, nil
+	for _, d := range dialects {
 		r.dialects = append(r.dialects, d)
 		r.static = d.Static
+		r.SkipsGenerations = r.SkipsGenerations || d.IgnoreObservedGeneration
+		if d.WhenEmpty != "" {
+			r.readyWhenEmpty = cmp.Or(r.readyWhenEmpty, d.Name)
+		}
+		for i := range d.Rows {
+			r.add(namedRow{&d.Rows[i], d.Name})
+		}
 		if d.Static || d.Otherwise != "" {
 			break
 		}
 	}
 	return r
+}
+
+func (r *Reader) add(row namedRow) {
+	if row.isEarly() {
+		r.early = append(r.early, row)
+	} else {
+		r.late = append(r.late, row)
+	}
+	if row.Below.source == "metadata.generation" {
+		r.generationFields = append(r.generationFields, row.Fields...)
+	}
+}
+
+// testsGeneration reports whether a rule finds a generation in a field of the operator's own.
+func (r Reader) testsGeneration(object map[string]any) bool {
+	return slices.ContainsFunc(r.generationFields, func(p Path) bool { return p.steps.Get(object) != nil })
 }
 
 func selected(all []Named, kind Kind) (some []Named) {
@@ -90,23 +136,25 @@ func selected(all []Named, kind Kind) (some []Named) {
 // IsStatic reports whether no controller reports on the kind.
 func (r Reader) IsStatic() bool { return r.static }
 
-// IsKnown reports whether a dialect other than the general one has something to say about the kind's status.
+// NeedsNoStatus reports whether an object of the kind can be healthy without one, so that nothing may wait for one.
+func (r Reader) NeedsNoStatus() bool { return r.static || r.readyWhenEmpty != "" }
+
+// IsKnown reports whether the config or the catalogue says when the kind is ready.
 func (r Reader) IsKnown() bool {
-	return slices.ContainsFunc(r.dialects, func(d Named) bool {
-		return d.Name != GeneralName && (d.Otherwise != "" || slices.ContainsFunc(d.Rows, func(row Row) bool { return !row.isEarly() }))
-	})
+	saysReady := func(row namedRow) bool { return row.dialect != GeneralName && row.Means.state() == Ready }
+	return r.last().Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(r.late, saysReady)
 }
 
 // ReportsByReady says whether kstatus sees each failure that the dialects other than the general one know of.
 // It is nil if they do not tell. holds says which fields the kind can have.
 func (r Reader) ReportsByReady(holds func(fieldpath.Path) bool) *bool {
 	var verdict *bool
-	for dialect, row := range r.rows(false) {
+	for _, row := range r.late {
 		isForKstatus := func(w Word) bool {
 			return slices.Contains([]string{"ready", "stalled", "reconciling"}, strings.ToLower(w.source))
 		}
 		switch {
-		case dialect == GeneralName, row.Means.state() == Paused:
+		case row.dialect == GeneralName, row.dialect == addedName, row.Below.source == "metadata.generation", row.Means.state() == Paused:
 		case len(row.Fields) > 0 && !slices.ContainsFunc(row.Fields, func(p Path) bool { return holds(p.steps) }):
 		case len(row.Fields) > 0, slices.ContainsFunc(row.Conditions, func(w Word) bool { return !isForKstatus(w) }):
 			return new(false)
@@ -120,37 +168,25 @@ func (r Reader) ReportsByReady(holds func(fieldpath.Path) bool) *bool {
 	return verdict
 }
 
-// rows yields those that are tried before the status is looked at, or else the others, each with its dialect's name.
-func (r Reader) rows(early bool) iter.Seq2[string, *Row] {
-	return func(yield func(string, *Row) bool) {
-		for _, d := range r.dialects {
-			for i := range d.Rows {
-				if d.Rows[i].isEarly() == early && !yield(d.Name, &d.Rows[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func (r Reader) last() Named { return r.dialects[len(r.dialects)-1] }
 
 // Paths lists the fields that a reading may look at, beside conditions and generations.
 func (r Reader) Paths() []fieldpath.Path {
-	paths := []fieldpath.Path{parentRefs(), usualMessage()}
-	for _, p := range suspensions() {
-		paths = append(paths, p.steps)
-	}
-	for _, d := range r.dialects {
-		for _, row := range d.Rows {
-			for _, p := range append([]Path{row.Below, row.Message}, row.Fields...) {
-				if !p.IsZero() && !slices.ContainsFunc(paths, func(known fieldpath.Path) bool { return slices.Equal(known, p.steps) }) {
-					paths = append(paths, p.steps)
-				}
-			}
+	paths := append([]fieldpath.Path{parentRefs(), usualMessage(), {"status", "conditions"}}, r.Schema.Reads...)
+	named := suspensions()
+	for _, row := range slices.Concat(r.early, r.late) {
+		named = append(append(named, row.Below, row.Message), row.Fields...)
+		for _, guard := range slices.Concat(row.When, row.Unless) {
+			named = append(named, guard.Field)
 		}
 	}
-	return paths
+	for _, p := range named {
+		if len(p.steps) > 1 {
+			paths = append(paths, p.steps)
+		}
+	}
+	slices.SortFunc(paths, slices.Compare)
+	return slices.CompactFunc(paths, slices.Equal)
 }
 
 func parentRefs() fieldpath.Path { return fieldpath.Path{"spec", "parentRefs"} }

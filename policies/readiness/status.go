@@ -1,100 +1,128 @@
 package readiness
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/text"
 )
 
 const generationField = "observedGeneration"
 
-// status is what an object says about generations, and its conditions that count.
-type status struct {
-	generation float64
-	conditions []condition
+// age says which generation an observedGeneration names.
+type age uint8
 
-	silent, dated bool
-	// outdated is true if nothing in it is about the current spec.
-	outdated                 bool
-	topIsCurrent, topIsOther bool
-	// These two are about the conditions of readyConditions.
-	readyIsCurrent, readyIsLeftOver bool
+const (
+	// absent and unset name none. Controllers start with 0 or -1.
+	absent age = iota
+	unset
+	// old is any other generation than the object's.
+	old
+	current
+)
+
+// status is an object's, read once.
+type status struct {
+	found
+	object     map[string]any
+	generation float64
+	// observed is the age of the controller's status.observedGeneration, and assumed that of one that Statute has assumed.
+	observed, assumed age
+	// conditions count, and leftOver are from another generation.
+	conditions, leftOver []condition
+	// detached is true if all conditions are for parents that spec no longer names.
+	detached bool
 }
 
 // condition has its type, status and reason in lower case.
 type condition struct {
 	kind, status, reason string
+	age                  age
 	fields               map[string]any
 }
 
+func (c condition) typeName() string { return textOf(c.fields["type"]) }
+
 func (c condition) String() string {
-	return text.Plain(textOf(c.fields["type"])) + " is " + text.Plain(textOf(c.fields["status"]))
+	return text.Plain(c.typeName()) + " is " + text.Plain(textOf(c.fields["status"]))
 }
 
 func (c condition) message() string {
-	if message := textOf(c.fields["message"]); message != "" {
-		return message
-	}
-	return strings.TrimSuffix(c.String()+": "+textOf(c.fields["reason"]), ": ")
+	return cmp.Or(textOf(c.fields["message"]), strings.TrimSuffix(c.String()+": "+textOf(c.fields["reason"]), ": "))
 }
 
-// summary names a few conditions.
-func (s status) summary() string {
-	const most = 5
-	words := make([]string, 0, most)
-	for _, c := range s.conditions[:min(len(s.conditions), most)] {
-		words = append(words, c.String())
+// statusOf reads the generation, and then sorts the conditions into those that count and those that are left over.
+func (r Reader) statusOf(object map[string]any) *status {
+	s := &status{object: object, found: r.Schema.findFields(object)}
+	s.generation, _ = ParseGeneration(jsonmap.Map(object, "metadata")["generation"])
+
+	observed := r.ageOf(jsonmap.Map(object, "status"), s.generation)
+	switch {
+	case r.Top.Stamped && r.Top.Assumed:
+		s.assumed = observed
+	case r.Top.Stamped, r.Top.Placeholder && jsonmap.Map(object, "status")[generationField] == int64(0):
+	default:
+		s.observed = observed
 	}
-	return strings.Join(words, ", ")
-}
 
-func (r Reader) statusOf(object map[string]any) status {
-	var s status
-	fields := jsonmap.Map(object, "status")
-	generation, hasGeneration := numberOf(jsonmap.Map(object, "metadata")["generation"])
-	s.generation = generation
-	isCurrent := func(value float64) bool { return value >= 1 && (value == generation || !hasGeneration) }
-
-	top, hasTop := r.generationIn(fields, generation)
-	stamp := 0.0
-	if r.Top.Stamped || r.Top.Placeholder && top == 0 {
-		stamp, top, hasTop = top, 0, false
-	}
-	s.dated, s.topIsCurrent = top >= 1, isCurrent(top)
-	s.topIsOther = hasTop && hasGeneration && !s.topIsCurrent
-	s.silent = top < 1 && r.isInitial(fields)
-
-	someIsCurrent := s.topIsCurrent
-	lists, detached := conditionLists(object)
+	var lists [][]any
+	lists, s.detached = conditionLists(object)
 	for _, list := range lists {
 		s.conditions = slices.Grow(s.conditions, len(list))
 		for _, item := range list {
-			c, isMap := item.(map[string]any)
-			if !isMap || IsOwn(c) {
+			fields, isMap := item.(map[string]any)
+			if !isMap || IsOwn(fields) {
 				continue
 			}
-			value, _ := r.generationIn(c, generation)
-			isReady := slices.Contains(r.readyTypes, textOf(c["type"]))
-			s.dated = s.dated || value >= 1
-			someIsCurrent = someIsCurrent || isCurrent(value)
-			s.readyIsCurrent = s.readyIsCurrent || isReady && isCurrent(value)
-			if value >= 1 && !isCurrent(value) && !s.topIsCurrent {
-				s.readyIsLeftOver = s.readyIsLeftOver || isReady
-				continue
+			c := condition{lowerText(fields["type"]), lowerText(fields["status"]), lowerText(fields["reason"]), r.ageOf(fields, s.generation), fields}
+			if c.age == old && s.observed != current {
+				s.leftOver = append(s.leftOver, c)
+			} else {
+				s.conditions = append(s.conditions, c)
 			}
-			s.conditions = append(s.conditions, condition{lowerText(c["type"]), lowerText(c["status"]), lowerText(c["reason"]), c})
 		}
 	}
-	if r.Top.Assumed && !s.dated && stamp >= 1 {
-		s.dated, someIsCurrent = true, isCurrent(stamp)
-	}
-	s.outdated = s.dated && !someIsCurrent || detached
 	return s
+}
+
+// ageOf takes a generation of 0 for an object that has none.
+func (r Reader) ageOf(fields map[string]any, generation float64) age {
+	value, isGiven := ParseGeneration(fields[generationField])
+	switch {
+	case !isGiven, r.SkipsGenerations, r.SkipsAhead && value > generation, value < 1 && generation == 0:
+		return absent
+	case value < 1:
+		return unset
+	case value == generation, generation == 0:
+		return current
+	}
+	return old
+}
+
+// newest is the best age that the controller has given anywhere.
+func (s *status) newest() age {
+	newest := s.observed
+	if s.leftOver != nil {
+		newest = max(newest, old)
+	}
+	for i := range s.conditions {
+		newest = max(newest, s.conditions[i].age)
+	}
+	return newest
+}
+
+func (s *status) isStale() bool {
+	if s.detached {
+		return true
+	}
+	if newest := s.newest(); newest >= old {
+		return newest == old
+	}
+	return s.assumed == old
 }
 
 func lowerText(value any) string { return strings.ToLower(textOf(value)) }
@@ -110,17 +138,9 @@ func ParseGeneration(value any) (float64, bool) {
 	return numberOf(value)
 }
 
-func (r Reader) generationIn(fields map[string]any, generation float64) (value float64, given bool) {
-	value, given = ParseGeneration(fields[generationField])
-	if r.SkipsGenerations || r.SkipsAhead && value > generation {
-		return 0, false
-	}
-	return value, given
-}
-
-// isInitial reports whether status holds nothing beside its default, a top level and Statute's own condition.
-func (r Reader) isInitial(fields map[string]any) bool {
-	for key, value := range fields {
+// isSilent reports whether status holds nothing beside its default and what the retrofit wrote.
+func (r Reader) isSilent(s *status) bool {
+	for key, value := range jsonmap.Map(s.object, "status") {
 		if list, isList := value.([]any); isList && key == "conditions" {
 			value = Theirs(list)
 		}
@@ -128,14 +148,10 @@ func (r Reader) isInitial(fields map[string]any) bool {
 			return false
 		}
 	}
-	return true
+	return s.observed < old
 }
 
-func isEmpty(value any) bool {
-	list, isList := value.([]any)
-	fields, isMap := value.(map[string]any)
-	return value == nil || value == "" || isList && len(list) == 0 || isMap && len(fields) == 0
-}
+func isEmpty(value any) bool { return value == "" || jsonmap.IsBlank(value) }
 
 // conditionLists returns status.conditions, or else those of the items of status's lists.
 // detached is true if each such item is for a parent that spec no longer names.
@@ -151,18 +167,19 @@ func conditionLists(object map[string]any) (lists [][]any, detached bool) {
 		}
 	}
 	slices.Sort(keys)
-	parents := map[string]bool{}
-	references, _ := parentRefs().Get(object).([]any)
-	for _, reference := range references {
-		parents[textOf(fieldpath.Path{"name"}.Get(reference))] = true
+
+	namespace := jsonmap.Text(object, "metadata", "namespace")
+	parents := map[parent]bool{}
+	for _, reference := range jsonmap.List(object, parentRefs()...) {
+		parents[parentOf(reference, namespace)] = true
 	}
 	for _, key := range keys {
 		for _, item := range fields[key].([]any) {
 			entry, _ := item.(map[string]any)
 			conditions, hasConditions := entry["conditions"].([]any)
-			switch parent := jsonmap.Map(entry, "parentRef"); {
+			switch reference := jsonmap.Map(entry, "parentRef"); {
 			case !hasConditions:
-			case parent != nil && !parents[textOf(parent["name"])]:
+			case reference != nil && !parents[parentOf(reference, namespace)]:
 				detached = true
 			default:
 				lists = append(lists, conditions)
@@ -170,4 +187,18 @@ func conditionLists(object map[string]any) (lists [][]any, detached bool) {
 		}
 	}
 	return lists, detached && lists == nil
+}
+
+// parent is a reference of Gateway API's, with its defaults.
+type parent struct{ group, kind, namespace, name, sectionName, port string }
+
+func parentOf(reference any, namespace string) parent {
+	fields, _ := reference.(map[string]any)
+	or := func(key, usual string) string {
+		if fields[key] == nil {
+			return usual
+		}
+		return textOf(fields[key])
+	}
+	return parent{or("group", "gateway.networking.k8s.io"), or("kind", "Gateway"), or("namespace", namespace), or("name", ""), or("sectionName", ""), or("port", "")}
 }

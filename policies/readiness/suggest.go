@@ -1,26 +1,263 @@
 package readiness
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/statute-dev/statute/policies/glob"
+	"github.com/statute-dev/statute/policies/jsonmap"
 )
 
-// Suggest returns a dialect by which an unclear object is ready, for someone who knows that it is. It is false for
-// a kind that some dialect knows, and where the status has no condition that holds. Failures go first, so it hides none.
-func (r Reader) Suggest(kind Kind, object map[string]any) (Dialect, bool) {
-	conditions := r.statusOf(object).conditions
-	at := slices.IndexFunc(conditions, func(c condition) bool { return c.status == "true" && c.kind != "" })
-	if r.IsKnown() || r.Read(object).State != Unclear || at < 0 {
-		return Dialect{}, false
+// Seen is what the stored objects of a kind show. Its zero value stands for none.
+type Seen struct {
+	// Silent and Unclear count the objects that are.
+	Silent, Unclear int
+
+	readyObjects int
+	// done counts the ready objects in which each condition type is True, or each state field has a word for done.
+	done       map[string]int
+	conditions []string
+	fields     []stateField
+}
+
+// maxWords bounds what is kept of a kind whose field holds prose.
+const maxWords = 20
+
+// See adds a stored object.
+func (r Reader) See(seen *Seen, object map[string]any) {
+	reading, s := r.Read(object), r.statusOf(object)
+	switch {
+	case reading.State == Silent:
+		seen.Silent++
+	case reading.State == Unclear:
+		seen.Unclear++
+	case reading.State == Ready && !reading.Regardless:
+		seen.noteReady(s)
 	}
-	isTrue := literals("True")
-	return Dialect{
-		Match: Match{Groups: glob.New(kind.Group), Kinds: glob.New(kind.Name)},
-		Rows: []Row{
-			{Conditions: Words{newWord("*Fail*"), newWord("*Error*"), newWord("Degraded"), newWord("Stalled")}, Is: isTrue, Means: "Failing"},
-			{Conditions: literals("Ready"), Is: Words{newWord("!True")}, Means: "Working"},
-			{Conditions: literals(textOf(conditions[at].fields["type"])), Is: isTrue, Means: "Ready"},
-		},
-	}, true
+	for _, c := range s.conditions {
+		if c.status == "true" {
+			seen.conditions = withWord(seen.conditions, c.typeName())
+		}
+	}
+	for _, f := range s.wordFields() {
+		at := slices.IndexFunc(seen.fields, func(known stateField) bool { return known.path == f.path })
+		switch {
+		case at >= 0:
+			seen.fields[at].words = withWord(seen.fields[at].words, f.value)
+		case len(seen.fields) < maxWords && fieldColumn.MatchString(f.path):
+			seen.fields = append(seen.fields, stateField{f.path, withWord(nil, f.value)})
+		}
+	}
+}
+
+func (seen *Seen) noteReady(s *status) {
+	if seen.done == nil {
+		seen.done = map[string]int{}
+	}
+	seen.readyObjects++
+	var names []string
+	for _, c := range s.conditions {
+		if c.status == "true" && isDoneCondition(c.typeName()) {
+			names = withWord(names, c.typeName())
+		}
+	}
+	for _, f := range s.wordFields() {
+		if meaningOf(f.value) == Ready {
+			names = withWord(names, f.path)
+		}
+	}
+	for _, name := range names {
+		seen.done[name]++
+	}
+}
+
+func withWord(words []string, word string) []string {
+	const longest = 100
+	at, has := slices.BinarySearch(words, word)
+	if has || word == "" || len(word) > longest || len(words) == maxWords {
+		return words
+	}
+	return slices.Insert(words, at, word)
+}
+
+func isDoneCondition(conditionType string) bool {
+	return generalReading(withCondition(conditionType, "True")).State == Ready
+}
+
+func meaningOf(word string) State { return generalReading(map[string]any{"phase": word}).State }
+
+// Short is a dialect that is about one kind alone.
+type Short struct {
+	Dialect
+	// Unknown says why the kind is not known, if it is not. The dialect is then only the start of one.
+	Unknown string
+}
+
+// Short goes by the config and the catalogue. If they do not say when the kind is ready, it goes by the CRD, and then by the stored objects.
+func (r Reader) Short(seen Seen) Short {
+	short := Short{Dialect: Dialect{Otherwise: r.last().Otherwise, IgnoreObservedGeneration: r.SkipsGenerations}}
+	for _, row := range slices.Concat(r.early, r.late) {
+		if row.dialect != GeneralName && r.canApply(row.Row) {
+			short.Rows = append(short.Rows, *row.Row)
+		}
+	}
+	if r.readyWhenEmpty != "" {
+		short.WhenEmpty = "Ready"
+	}
+	saysReady := func(row Row) bool { return row.Means.state() == Ready && !row.isEarly() }
+	if short.Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(short.Rows, saysReady) {
+		return short
+	}
+
+	inferred := r.Schema.rows()
+	if inferred == nil {
+		inferred = seen.rows(r.addedReady.Conditions)
+	}
+	switch {
+	case inferred == nil:
+		return Short{Dialect{Rows: r.start(seen)}, "nothing shows how it says that it is ready"}
+	case seen.Unclear > 0:
+		return Short{Dialect{Rows: r.start(seen)}, fmt.Sprintf("the status of %d of its objects is unclear", seen.Unclear)}
+	}
+	short.Rows = append(short.Rows, inferred...)
+	return short
+}
+
+// canApply is false for a rule on fields that the schema would prune.
+func (r Reader) canApply(row *Row) bool {
+	holds := func(p Path) bool { return r.CanHold == nil || p.steps[0] == "metadata" || r.CanHold(p.steps) }
+	return len(row.Fields) == 0 || slices.ContainsFunc(row.Fields, holds) && (row.Below.IsZero() || holds(row.Below))
+}
+
+// rows goes by the printer columns for conditions, and then by the enum of a state field.
+func (s Schema) rows() []Row {
+	if done := filter(s.conditionColumns, isDoneCondition); done != nil {
+		return conditionRows(done)
+	}
+	for _, f := range s.states {
+		if rows := f.rows(); rows != nil {
+			return rows
+		}
+	}
+	return nil
+}
+
+// rows goes by a condition or a state field that makes each ready object so.
+func (seen Seen) rows(added Words) []Row {
+	isShared := func(name string) bool { return seen.readyObjects > 0 && seen.done[name] == seen.readyObjects }
+	if done := filter(seen.conditions, isShared); done != nil {
+		return conditionRows(done)
+	}
+	for _, f := range seen.fields {
+		if isShared(f.path) {
+			return f.rows()
+		}
+	}
+	if done := filter(seen.conditions, func(name string) bool { return added != nil && added.match(strings.ToLower(name)) }); done != nil {
+		return conditionRows(done[:1])
+	}
+	return nil
+}
+
+// conditionRows waits for Ready, or else for the first type, and for each other that would outweigh that one.
+func conditionRows(done []string) (rows []Row) {
+	first := done[max(0, slices.Index(done, "Ready"))]
+	outweighs := func(other string) bool {
+		status := withCondition(first, "True")
+		status["conditions"] = append(jsonmap.List(status, "conditions"), jsonmap.List(withCondition(other, "False"), "conditions")...)
+		return other != first && generalReading(status).State != Ready
+	}
+	if others := filter(done, outweighs); others != nil {
+		rows = append(rows, Row{Conditions: literals(others...), Is: notTrue(), Means: "Working", isExact: true})
+	}
+	return append(rows, Row{Conditions: literals(first), Is: literals("True"), Means: "Ready", isExact: true})
+}
+
+// rows is nil unless one of the field's words means done.
+func (f stateField) rows() (rows []Row) {
+	for _, meaning := range []Meaning{"Failing", "Paused", "Ready"} {
+		words := filter(f.words, func(word string) bool { return meaningOf(word) == meaning.state() })
+		switch {
+		case words != nil:
+			rows = append(rows, Row{Fields: []Path{newPath(f.path)}, Is: literals(words...), Means: meaning, isExact: true})
+		case meaning == "Ready":
+			return nil
+		}
+	}
+	return rows
+}
+
+// start has the words that nothing reads. One word alone is taken for done, and failures go first, so that it hides none.
+func (r Reader) start(seen Seen) (rows []Row) {
+	isUnread := func(conditionType string) bool {
+		return generalReading(withCondition(conditionType, "True")).State == Unclear
+	}
+	unread := Row{Conditions: literals(filter(slices.Concat(seen.conditions, r.Schema.conditionColumns), isUnread)...), Is: literals("True")}
+	count := len(unread.Conditions)
+	for _, f := range slices.Concat(seen.fields, r.Schema.states) {
+		if words := filter(f.words, func(word string) bool { return meaningOf(word) == Unclear }); words != nil {
+			unread, count = Row{Fields: []Path{newPath(f.path)}, Is: literals(words...)}, len(words)
+			break
+		}
+	}
+	switch {
+	case count == 0 && r.Schema.states != nil && seen.conditions == nil:
+		return []Row{{Fields: []Path{newPath(r.Schema.states[0].path)}, Is: literals("Ready"), Means: "Ready"}}
+	case count == 0:
+		return conditionRows([]string{"Ready"})
+	case count == 1:
+		unread.Means = "Ready"
+	default:
+		unread.Means = "Working"
+	}
+
+	if seen.conditions != nil || r.CanHold == nil || r.CanHold([]string{"status", "conditions"}) {
+		alarms := Words{newWord("*Failed"), newWord("*Failure"), newWord("*Error"), newWord("Degraded"), newWord("Stalled")}
+		rows = append(rows, Row{Conditions: alarms, Is: literals("True"), Means: "Failing"}, Row{Conditions: literals("Ready"), Is: notTrue(), Means: "Working"})
+	}
+	return append(rows, unread)
+}
+
+// Config prints the dialect as a config for one kind.
+func (s Short) Config(name string, kind Kind) string {
+	list := func(words Words) string {
+		return "[" + listed(words, func(w Word) string { return yamlWord(w.source) }) + "]"
+	}
+	lines := []string{
+		"dialects:",
+		"  " + yamlWord(name) + ":",
+		fmt.Sprintf("    match: {groups: [%s], kinds: [%s]}", yamlWord(kind.Group), yamlWord(kind.Name)),
+		"    rows: # Check what each word means: Ready, Working, Failing, Stalled or Paused.",
+	}
+	for _, row := range s.Rows {
+		subject := "conditions: " + list(row.Conditions)
+		if row.Fields != nil {
+			subject = "fields: [" + yamlWord(row.Fields[0].source) + "]"
+		}
+		lines = append(lines, fmt.Sprintf("      - {%s, is: %s, means: %s}", subject, list(row.Is), row.Means))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+var bareWord = regexp.MustCompile(`^[A-Za-z][\w.]{3,}$`)
+
+// yamlWord quotes what YAML, or Helm's older YAML, could take for something else.
+func yamlWord(word string) string {
+	if bareWord.MatchString(word) && !strings.EqualFold(word, "null") {
+		return word
+	}
+	return strconv.QuoteToASCII(word)
+}
+
+// Suggest returns a config with the start of a dialect for an unclear object, or "" if the kind has a dialect.
+func (r Reader) Suggest(name string, kind Kind, object map[string]any) string {
+	var seen Seen
+	r.See(&seen, object)
+	short := r.Short(seen)
+	if short.Unknown == "" || seen.Unclear == 0 {
+		return ""
+	}
+	return short.Config(name, kind)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
 )
 
 // Leftovers finds Statute's fields in the objects of a CRD that no longer has the mark.
@@ -50,7 +49,7 @@ func (l Leftovers) isStrandedTop(object map[string]any) bool {
 
 func isBlank(fields map[string]any) bool {
 	for _, value := range fields {
-		if !status.IsBlank(value) {
+		if !jsonmap.IsBlank(value) {
 			return false
 		}
 	}

@@ -28,7 +28,7 @@ func Plans(versions []shape.Version, wish Wish) []shape.Plan {
 		noCondition = "its controller keeps its conditions as a history"
 	}
 	if wish.Static {
-		noSlot = "no controller reports on this kind"
+		noSlot = "this kind is healthy without a status"
 	}
 	// Statute's condition can stand where a 0 cannot, but it cannot make a default valid.
 	canWait := first(versions, func(r shape.Retrofit) string { return r.NoDefault }) == ""

@@ -76,7 +76,7 @@ func TestPlansWithTranslate(t *testing.T) {
 }
 
 func TestAStaticKindGetsNothing(t *testing.T) {
-	ruletest.Cases{"whatever its schema": {Want: "; no controller reports on this kind"}}.Run(t, planned(retrofit.Wish{Translate: true, Static: true}))
+	ruletest.Cases{"whatever its schema": {Want: "; this kind is healthy without a status"}}.Run(t, planned(retrofit.Wish{Translate: true, Static: true}))
 }
 
 // planned gives the words of the mark, and the reason for what is left out. The plan must not depend on an earlier mark.

@@ -87,7 +87,7 @@ func (s Stamper) newWrite(c check.Change) write {
 func (w write) read(top any) readiness.Reading {
 	fields := without(w.theirs)
 	setOrDelete(fields, topField, top, top != nil)
-	return w.Reader.Read(map[string]any{"metadata": w.change.Old["metadata"], "spec": w.spec, "status": fields})
+	return w.Reader.Read(map[string]any{"metadata": w.change.Old["metadata"], "spec": w.spec, "status": fields}).Lenient()
 }
 
 // stamped returns the status as it is to be stored.

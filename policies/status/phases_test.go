@@ -26,7 +26,7 @@ func TestTheUsualPhasesAreTheGeneralDialects(t *testing.T) {
 	}
 	var general, usual []string
 	for _, row := range dialects["general"].Rows {
-		if slices.Contains(row.Fields, "status.phase") && (row.Means == "Failing" || row.Means == "Working") {
+		if slices.Contains(row.Fields, "HEADLINES") && (row.Means == "Failing" || row.Means == "Working") {
 			general = append(general, strings.ToLower(strings.Join(row.Is, " ")))
 		}
 	}

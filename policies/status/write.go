@@ -172,16 +172,11 @@ func (w Write) theirs(fields map[string]any) map[string]any {
 // like {parents: []} is how a controller withdraws its last report.
 func (w Write) Empty(ignored ...string) bool {
 	for key, value := range w.theirs(w.Status) {
-		if !slices.Contains(ignored, key) && !IsBlank(value) {
+		if !slices.Contains(ignored, key) && !jsonmap.IsBlank(value) {
 			return false
 		}
 	}
 	return true
-}
-
-// IsBlank is true for null, and for a list or a map with nothing in it.
-func IsBlank(value any) bool {
-	return value == nil || jsonmap.Equal(value, []any{}) || jsonmap.Equal(value, map[string]any{})
 }
 
 // Differs is false only if a write keeps the stored status. It is for the short tests, and so reads no fact.

@@ -97,8 +97,8 @@
 {{- if not ($dialect.match).groups }}
   {{- fail (print (first .) ".match.groups is required; list the API groups, or write [\"*\"] for all") }}
 {{- end }}
-{{- if eq (empty $dialect.static) (empty (or $dialect.rows $dialect.otherwise)) }}
-  {{- fail (print (first .) " needs either rows or otherwise, or else static: true") }}
+{{- if eq (empty $dialect.static) (empty (or $dialect.rows $dialect.otherwise $dialect.whenEmpty $dialect.ignoreObservedGeneration)) }}
+  {{- fail (print (first .) " needs rows, otherwise, whenEmpty or ignoreObservedGeneration, or else static: true") }}
 {{- end }}
 {{- range $i, $row := $dialect.rows }}
   {{- $path := printf "%s.rows[%d]" (first $) $i }}

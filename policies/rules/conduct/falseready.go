@@ -18,7 +18,7 @@ func FalseReady() check.Check {
 		Remedy:   "{fix}, or see `statute readiness`",
 		Finds: check.In(func(h History) (faults []check.Fault) {
 			for moments := range h.generations() {
-				at := slices.IndexFunc(moments, func(m moment) bool { return m.looksReady && (!m.reported || !m.State.Passes()) })
+				at := slices.IndexFunc(moments, func(m moment) bool { return m.looksReady && (!m.reported || !m.Lenient().State.Passes()) })
 				if at < 0 {
 					continue
 				}

@@ -23,7 +23,7 @@ func Stamper(t check.Target) check.Reader {
 // StamperOf returns the stamper of a version, whether or not it has the mark.
 func StamperOf(t check.Target) retrofit.Stamper {
 	fills := t.Schema.Top.Writable && (t.Schema.Retrofit.SlotAdded || t.StampsTop || t.Assumes)
-	readsSpec := slices.ContainsFunc(t.Reader.Paths(), func(p fieldpath.Path) bool { return p[0] == "spec" && t.Schema.CanHold(p) })
+	readsSpec := t.Schema.OpenStatus || slices.ContainsFunc(t.Reader.Paths(), func(p fieldpath.Path) bool { return p[0] == "spec" && t.Schema.CanHold(p) })
 	return retrofit.Stamper{Version: t.Schema, Reader: t.Reader, Fills: fills, Assumes: t.Assumes, RuleDates: t.StampsGeneration, ReadsSpec: readsSpec}
 }
 
@@ -65,7 +65,9 @@ func (s *stamper) Options() cel.Options {
 
 // readFields lists the fields of status that the reading looks at and the schema can hold. A deep one is given by its first two keys.
 func (s *stamper) readFields() (plain []string, deep [][]string) {
-	paths := slices.DeleteFunc(s.Reader.Paths(), func(p fieldpath.Path) bool { return p[0] != "status" || !s.Version.CanHold(p) })
+	paths := slices.DeleteFunc(s.Reader.Paths(), func(p fieldpath.Path) bool {
+		return p[0] != "status" || p[1] == shape.ConditionsField || p[1] == status.Field || !s.Version.CanHold(p)
+	})
 	for _, l := range s.Version.Lists {
 		if l.Nested() {
 			paths = append(paths, l.Path[:2:2].Child("parentRef"))

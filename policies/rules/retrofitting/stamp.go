@@ -2,6 +2,7 @@ package retrofitting
 
 import (
 	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/status"
 )
 
@@ -27,8 +28,10 @@ hasNamedOwner = size(asList(object.metadata.managedFields)) <= 64 && asList(obje
 changesConditions = !conditionsReport && has(status.conditions) != has(storedStatus.conditions)
     || [asList(status.conditions)].exists(now, [asList(storedStatus.conditions)].exists(was, size(now) != size(was) || now != was && (size(now) > 65 || wordsIn(now) != wordsIn(was))))
 changesEntries = hasMorePaths && (!fewConditions || conditionLists.exists(where, !('main' in where.is) && where.now != where.was && differInWords(where.now, where.was)))
-    || hasOpenStatus && asList(status.conditions) == [] && [status, storedStatus].exists(side, size(side) > 512
-        || side.exists(key, type(side[key]) == list && fieldOf(status, key) != fieldOf(storedStatus, key)))
+    || hasOpenStatus && [status, storedStatus].exists(side, size(side) > 512
+        || side.exists(key, mayBeRead(key, side[key]) && fieldOf(status, key) != fieldOf(storedStatus, key)))
+mayBeRead(key, value) = size(key) < 100 && key.matches('` + readiness.NamePattern + `') || type(value) == list && asList(status.conditions) == []
+    || type(value) == map && ['phase', 'state', 'status', 'health'].exists(name, name in value)
 differInWords(now, was) = count(now) + count(was) > 130 || now.map(items, wordsIn(items)) != was.map(items, wordsIn(items))
 wordsIn(items) = items.map(item, type(item) == map, [item[?'type'], item[?'status'], item[?'reason'], item[?'message'], item[?'observedGeneration']])
 changesFields = readFields.exists(key, valueOf(status, key) != valueOf(storedStatus, key))

@@ -21,7 +21,7 @@ func Waiting() check.Check {
 		Remedy:   "check the controller, write a dialect that reads its status, or run `statute retrofit --undo` if it never reports",
 		Finds: check.In(func(w write) []check.Fault {
 			bare := retrofit.Bare(w.Object)
-			reading := w.Reader.Read(bare)
+			reading := w.Reader.Read(bare).Lenient()
 			held := readiness.Kstatus(bare).Status == kstatus.CurrentStatus && readiness.Kstatus(w.Object).Status != kstatus.CurrentStatus
 			if !held || reading.State != readiness.Silent && !reading.State.IsUnfinished() || w.missedStamp() {
 				return nil

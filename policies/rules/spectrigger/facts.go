@@ -8,7 +8,6 @@ import (
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
 )
 
 // triggers is the rule for one version.
@@ -30,7 +29,7 @@ func (t *triggers) Read(c check.Change) check.Facts { return write{c, t} }
 func (w write) sets(dotted string) bool {
 	path := fieldpath.Parse(dotted)
 	value := path.Get(w.Object)
-	if status.IsBlank(value) || value == "" || value == false || value == int64(0) || value == 0.0 {
+	if jsonmap.IsBlank(value) || value == "" || value == false || value == int64(0) || value == 0.0 {
 		return false
 	}
 	same := func(other any) bool { return jsonmap.Equal(value, other) }

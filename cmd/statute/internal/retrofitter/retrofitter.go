@@ -63,6 +63,7 @@ type Result struct {
 	// Changed has the objects on which Helm changes its mind, and PassedOver those that needed a patch and got none.
 	Changed    []Remark `json:"changed,omitempty"`
 	PassedOver []Remark `json:"passedOver,omitempty"`
+	Unclear    []Remark `json:"unclear,omitempty"`
 	// Dialect is a config by which the object that caused a refusal would be ready.
 	Dialect string `json:"dialect,omitempty"`
 }
@@ -84,7 +85,7 @@ func (result *Result) passOver(o metav1.Object, reason string) {
 // Details is the text that follows the result's line.
 func (result Result) Details() string {
 	var text strings.Builder
-	for _, remark := range slices.Concat(result.Changed, result.PassedOver) {
+	for _, remark := range slices.Concat(result.Changed, result.Unclear, result.PassedOver) {
 		text.WriteString("  " + terminal.Line(remark.Object+": "+remark.Message) + "\n")
 	}
 	return text.String() + result.Dialect

@@ -67,11 +67,14 @@ func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *R
 	}
 	result.Objects, err = r.eachObject(ctx, resource, func(o *unstructured.Unstructured) error {
 		before, after := verbOn(o.Object), verbOn(planned.inspector.Stamped(resource.Version, o.Object))
-		if before == after {
-			return nil
-		}
 		reading := reader.Read(retrofit.Bare(o.Object))
 		said := text.Cut(cmp.Or(reading.Message, string(reading.State)))
+		if before == after {
+			if reading.State == readiness.Unclear {
+				result.Unclear = append(result.Unclear, remarkOn(o, "its status is unclear, so Helm "+before+" as before: "+said))
+			}
+			return nil
+		}
 		result.Changed = append(result.Changed, remarkOn(o, fmt.Sprintf("Helm %s today, and %s with the retrofit: %s", before, after, said)))
 		if before != verbs[kstatus.CurrentStatus] || reading.State.Fails() {
 			return nil

@@ -22,13 +22,19 @@ type advice struct{ message, command string }
 func WriteTable(w io.Writer, all []policies.Trust) error {
 	rows := [][]string{{"CRD", "VERSION", "CREATE", "UPDATE", "FAILURE", "KUBECTL", "CURE"}}
 	counts := map[policies.Cure]int{}
+	unknown := 0
 	var order []advice
 	names := map[advice][]string{}
 	for _, t := range all {
 		rows = append(rows, row(t))
-		counts[t.Cure]++
+		isUnknown := t.Cure == policies.CureNone && t.KstatusOnFailure == nil && !t.Static
+		if isUnknown {
+			unknown++
+		} else {
+			counts[t.Cure]++
+		}
 		a := advice{t.Message, strings.TrimSuffix(t.Command, text.Shell(t.Name))}
-		if t.Cure == policies.CureNone || slices.Contains(names[a], text.Shell(t.Name)) {
+		if t.Cure == policies.CureNone && !isUnknown || slices.Contains(names[a], text.Shell(t.Name)) {
 			continue
 		}
 		if names[a] == nil {
@@ -45,8 +51,8 @@ func WriteTable(w io.Writer, all []policies.Trust) error {
 			out.WriteString("  $ " + terminal.Line(a.command+strings.Join(names[a], " ")) + "\n")
 		}
 	}
-	_, err := fmt.Fprintf(w, "%s\nNeed no cure: %d. Cured by the retrofit: %d. Need their author: %d.\n",
-		out.String(), counts[policies.CureNone], counts[policies.CureRetrofit], counts[policies.CureController])
+	_, err := fmt.Fprintf(w, "%s\nNeed no cure: %d. Cured by the retrofit: %d. Need their author: %d. Need a dialect: %d.\n",
+		out.String(), counts[policies.CureNone], counts[policies.CureRetrofit], counts[policies.CureController], unknown)
 	return err
 }
 
