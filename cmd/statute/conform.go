@@ -84,15 +84,13 @@ func (o *conformOptions) complete(cmd *cobra.Command) (err error) {
 	if err := oneStdin(cmd, []string{o.file}); err != nil {
 		return err
 	}
-	config, err := o.config.readOrPresets()
+	kinds, err := o.config.finder(o.kubectl)
 	if err != nil {
 		return err
 	}
-	if o.Client, err = connect(cmd, o.kubectl); err != nil {
-		return err
-	}
+	o.Client = kinds.Client
 	var targets []kind.Target
-	err = eachManifest(cmd.Context(), cmd, o.kubectl, &kind.Finder{Client: o.Client, Config: config}, []string{o.file}, func(t kind.Target) {
+	err = eachManifest(cmd.Context(), cmd, o.kubectl, kinds, []string{o.file}, func(t kind.Target) {
 		targets = append(targets, t)
 	})
 	switch {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
@@ -38,12 +39,23 @@ func (f *configFlag) read() (*policies.Config, error) {
 	return settings.Config, err
 }
 
-// readOrPresets gives every preset if there is no flag.
-func (f *configFlag) readOrPresets() (*policies.Config, error) {
-	if f.path == "" {
-		return kind.AllPresets()
+// finder connects, and reads kinds by the installed config if there is no flag. The presets then stand in for the policies that it lacks.
+func (f *configFlag) finder(kubectl *genericclioptions.ConfigFlags) (*kind.Finder, error) {
+	if _, err := f.settings(); err != nil {
+		return nil, err
 	}
-	return f.read()
+	client, err := connect(f.cmd, kubectl)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := f.readOrInstalled(client)
+	if err != nil {
+		return nil, err
+	}
+	if f.path == "" {
+		settings.Config = settings.Config.WithPresets()
+	}
+	return &kind.Finder{Client: client, Config: settings.Config}, nil
 }
 
 // readOrInstalled gives the cluster's own settings if there is no flag, and says which those are.
@@ -115,6 +127,20 @@ func withTimeout(ctx context.Context, timeout time.Duration) (context.Context, c
 		return context.WithCancel(ctx)
 	}
 	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s", timeout))
+}
+
+// within gives up on work that takes no context, as kubectl's library for finding objects does.
+func within(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		if err == nil || ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+	}
+	return failure{fmt.Errorf("%w: the API server has not answered", context.Cause(ctx))}
 }
 
 // readFaults names what was passed over. Having found none of what the command needs is a fault too.

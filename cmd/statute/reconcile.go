@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ func reconcileCommand() *cobra.Command {
 		Use:   "reconcile (TYPE/NAME... | TYPE -l SELECTOR)",
 		Short: "Request a reconcile and wait for it",
 		Long: "Request a reconcile, wait until the controller has handled it, and then until the object is ready.\n" +
-			"Without --config, the presets and the default rules say which annotation to set.",
+			"Without --config, the installed config and then the presets say which annotation to set.",
 		Example: "  statute reconcile helmrelease/web -n shop --with-source\n  statute reconcile gitrepositories -l team=a --no-wait",
 	}
 	o := &reconcileOptions{selection: newSelection(cmd), config: newConfigFlag(cmd), format: outputFlag(cmd)}
@@ -42,20 +43,13 @@ func reconcileCommand() *cobra.Command {
 }
 
 func (o *reconcileOptions) run(cmd *cobra.Command, args []string) error {
-	config, err := o.config.readOrPresets()
-	if err != nil {
-		return err
-	}
-	if o.Client, err = connect(cmd, o.selection.kubectl); err != nil {
-		return err
-	}
-	if o.Mapper, err = o.selection.kubectl.ToRESTMapper(); err != nil {
-		return err
-	}
-	o.Kinds = &kind.Finder{Client: o.Client, Config: config}
 	ctx, cancel := withTimeout(cmd.Context(), o.timeout)
 	defer cancel()
-	targets, err := o.targets(ctx, cmd, args)
+	var targets []reconcile.Target
+	err := within(ctx, func() (err error) {
+		targets, err = o.targets(ctx, cmd, args)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -72,9 +66,16 @@ func (o *reconcileOptions) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (o *reconcileOptions) targets(ctx context.Context, cmd *cobra.Command, args []string) ([]reconcile.Target, error) {
+func (o *reconcileOptions) targets(ctx context.Context, cmd *cobra.Command, args []string) (_ []reconcile.Target, err error) {
+	if o.Kinds, err = o.config.finder(o.selection.kubectl); err != nil {
+		return nil, err
+	}
+	o.Client = o.Kinds.Client
+	if o.Mapper, err = o.selection.kubectl.ToRESTMapper(); err != nil {
+		return nil, err
+	}
 	var selected []kind.Target
-	err := o.selection.each(ctx, cmd, o.Kinds, args, func(t kind.Target) { selected = append(selected, t) })
+	err = o.selection.each(ctx, cmd, o.Kinds, args, func(t kind.Target) { selected = append(selected, t) })
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +99,7 @@ func (o *reconcileOptions) prepare(cmd *cobra.Command, k *kind.Kind) (companions
 		return nil, err
 	}
 	resource := k.Resource.GroupResource()
-	if policy := k.Enrolment().Policy; o.config.path == "" && (policy == "" || policy == "defaults") {
+	if policy := k.Enrolment().Policy; o.config.path == "" && (policy == "" || policy == "defaults") && strings.Contains(k.RequestKey(), "fluxcd.io") {
 		notice(cmd, "No preset knows %s, so Flux's key %s is used. Give --config for another.", resource, k.RequestKey())
 	}
 	for word, wanted := range map[string]bool{"force": o.force, "reset": o.reset} {

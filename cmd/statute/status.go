@@ -24,7 +24,7 @@ func statusCommand() *cobra.Command {
 	objects.takesType = true
 	local := cmd.Flags().Bool("local", false, "read the objects in the files, with no cluster")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := flag.readOrPresets()
+		config, err := flag.read()
 		if err != nil {
 			return err
 		}
@@ -37,8 +37,8 @@ func statusCommand() *cobra.Command {
 			table.AddFiles(config, manifests, objects.files)
 			err = readFaults(cmd, manifests, table.Objects, "Kubernetes object")
 		default:
-			kinds := &kind.Finder{Config: config}
-			if kinds.Client, err = connect(cmd, objects.kubectl); err == nil {
+			var kinds *kind.Finder
+			if kinds, err = flag.finder(objects.kubectl); err == nil {
 				err = objects.each(cmd.Context(), cmd, kinds, args, table.Add)
 			}
 		}

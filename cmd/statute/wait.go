@@ -22,18 +22,16 @@ func waitCommand() *cobra.Command {
 	objects, flag, format := newSelection(cmd).withFiles(cmd), newConfigFlag(cmd), outputFlag(cmd)
 	waiter := &wait.Waiter{}
 	cmd.Flags().BoolVar(&waiter.FailFast, "fail-fast", false, "also end at a failure that the controller may retry")
+	cmd.Flags().BoolVar(&waiter.AllowUnclear, "allow-unclear", false, "pass a status that no dialect can read, with a warning")
 	cmd.Flags().DurationVar(&waiter.Grace, "grace", 10*time.Second, "how long after a change of spec to doubt a status that gives no generation")
 	timeout := cmd.Flags().Duration("timeout", 5*time.Minute, "how long to wait in all, or 0 for ever")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := flag.readOrPresets()
-		if err != nil {
-			return err
+		ctx, cancel := withTimeout(cmd.Context(), *timeout)
+		defer cancel()
+		waiter.Everywhere = objects.everywhere
+		if deadline, hasOne := ctx.Deadline(); hasOne {
+			waiter.LastCall = deadline.Add(-min(time.Second, *timeout/2))
 		}
-		client, err := connect(cmd, objects.kubectl)
-		if err != nil {
-			return err
-		}
-		waiter.Kinds, waiter.Everywhere = &kind.Finder{Client: client, Config: config}, objects.everywhere
 		status := terminal.NewStatus(cmd.ErrOrStderr())
 		defer status.Clear()
 		waiter.Notify = func(e kind.Event, ready, all int) {
@@ -47,15 +45,30 @@ func waitCommand() *cobra.Command {
 			}
 			status.Show(fmt.Sprintf("%d of %d ready", ready, all))
 		}
-		if err := objects.each(cmd.Context(), cmd, waiter.Kinds, args, waiter.Add); err != nil {
+		waiter.Unclear = func(t kind.Target) {
+			if !waiter.AllowUnclear {
+				status.Clear()
+				explainUnclear(cmd, t)
+			}
+		}
+		err := within(ctx, func() (err error) {
+			if waiter.Kinds, err = flag.finder(objects.kubectl); err != nil {
+				return err
+			}
+			return objects.each(ctx, cmd, waiter.Kinds, args, waiter.Add)
+		})
+		if err != nil {
 			return err
 		}
-		ctx, cancel := withTimeout(cmd.Context(), *timeout)
-		defer cancel()
 		if err := waiter.Run(ctx); err != nil {
 			return failure{err}
 		}
 		return nil
 	}
 	return cmd
+}
+
+func explainUnclear(cmd *cobra.Command, t kind.Target) {
+	notice(cmd, "Statute cannot tell whether %s is ready. Pass it with --allow-unclear, or write a dialect for --config.", t)
+	cmd.PrintErr(t.Kind.Suggest(t.Kind.Resource.Version, t.Object.Object))
 }

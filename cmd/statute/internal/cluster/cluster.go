@@ -25,6 +25,7 @@ type Client struct {
 	discovery discovery.CachedDiscoveryInterface
 	// skew is the API server's clock minus the local one.
 	skew atomic.Int64
+	link link
 }
 
 // Connect makes no request.
@@ -67,6 +68,9 @@ type clockReader struct {
 
 func (r clockReader) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := r.next.RoundTrip(request)
+	if request.Context().Err() == nil {
+		r.client.link.note(response, err)
+	}
 	if err != nil {
 		return nil, err
 	}

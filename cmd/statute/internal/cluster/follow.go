@@ -54,7 +54,8 @@ func (c *Client) Follow(ctx context.Context, resource schema.GroupVersionResourc
 // Mirror returns one that lacks its Set and Delete. It outlasts an outage, and gives up if it is refused or the version is no longer served.
 func (c *Client) Mirror(resource schema.GroupVersionResource, namespace string, giveUp func(error)) mirror.Mirror[unstructured.Unstructured] {
 	vet := func(err error) {
-		if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || apierrors.IsMethodNotSupported(err) {
+		isRefusal := apierrors.IsNotFound(err) || apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || apierrors.IsMethodNotSupported(err)
+		if isRefusal && !c.IsStarting() {
 			giveUp(err)
 		}
 	}

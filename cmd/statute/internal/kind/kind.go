@@ -3,8 +3,6 @@ package kind
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -17,7 +15,6 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/presets"
 	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
 	"github.com/statute-dev/statute/policies/shape"
 )
@@ -39,16 +36,6 @@ func (k *Kind) RequestKey() string { return string(k.Request.Annotation) }
 
 // Schema is that of the resource's version.
 func (k *Kind) Schema() shape.Version { return k.CRD().Version(k.Resource.Version) }
-
-// AllPresets returns a config that knows every supported operator.
-func AllPresets() (*policies.Config, error) {
-	var text strings.Builder
-	text.WriteString("policies:\n")
-	for _, name := range presets.Names() {
-		fmt.Fprintf(&text, "  %s: {preset: %[1]s}\n", name)
-	}
-	return policies.ParseConfig([]byte(text.String()))
-}
 
 // Finder reads each resource's CRD once. It is not safe for concurrent use.
 type Finder struct {

@@ -1,6 +1,10 @@
 package kind
 
 import (
+	"fmt"
+	"maps"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/policies/jsonmap"
@@ -30,8 +34,29 @@ type Verdict struct {
 
 // Read is the reading, as the commands give it.
 func (k *Kind) Read(o *unstructured.Unstructured) readiness.Reading {
+	reading := k.read(o)
+	reading.Message = oneLine(reading.Message)
+	return reading
+}
+
+// oneLine keeps a controller's message from flooding a terminal, or posing as a line of Statute's.
+func oneLine(message string) string {
+	const longest = 1000
+	cut := fmt.Sprintf("%.*s", longest, message)
+	if len(cut) < len(message) {
+		cut += "…"
+	}
+	return strings.Join(strings.Fields(cut), " ")
+}
+
+func (k *Kind) read(o *unstructured.Unstructured) readiness.Reading {
 	if !k.Custom {
 		return readiness.ReadBuiltIn(o.Object)
+	}
+	if k.Unchecked && o.GetManagedFields() != nil && WritesOf(o).Status.IsZero() {
+		// Nobody wrote this status, so it is the default of a CRD that cannot be read.
+		o = &unstructured.Unstructured{Object: maps.Clone(o.Object)}
+		delete(o.Object, "status")
 	}
 	reading := k.Reader(k.Resource.Version).Read(o.Object)
 	switch {
@@ -64,10 +89,15 @@ func Judge(reading readiness.Reading) Verdict {
 	switch {
 	case reading.Message == noStatus:
 		v.Message, v.Caveat = "", noStatus
-	case v.State == Ready && !reading.Dated && !reading.Regardless:
+	case v.State == Ready && MayBeOld(reading):
 		v.Caveat = "it gives no generation, so this may be the status of an earlier one"
 	}
 	return v
+}
+
+// MayBeOld reports whether a status may be from before the last change of spec, though it does not look it.
+func MayBeOld(reading readiness.Reading) bool {
+	return (!reading.Dated || reading.Assumed) && !reading.Regardless
 }
 
 // JudgeHandled is for an object whose controller has just finished a pass. A failure is then its outcome,
@@ -81,7 +111,7 @@ func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
 	case state.Fails() || state == readiness.Paused:
 		v.State = Failed
 	case refused && state != readiness.Stale:
-		v.State, v.Message = Failed, refusal
+		v.State, v.Message = Failed, oneLine(refusal)
 	case state == readiness.Unclear, state == readiness.Silent && jsonmap.Map(o.Object, "status")[shape.GenerationField] == nil:
 		v.State, v.Message = Ready, ""
 	}

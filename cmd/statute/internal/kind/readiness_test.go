@@ -3,19 +3,18 @@ package kind
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestJudge(t *testing.T) {
-	config, err := AllPresets()
-	if err != nil {
-		t.Fatal(err)
-	}
+	config := ruletest.Config(t, "").WithPresets()
 	const flux, argo = "helm.toolkit.fluxcd.io", "argoproj.io"
 	ready := func(status, reason string) string {
 		return fmt.Sprintf("{type: Ready, status: '%s', reason: %s, observedGeneration: 2}", status, reason)
@@ -42,6 +41,30 @@ func TestJudge(t *testing.T) {
 		k := &Kind{Custom: true, Inspector: config.Inspector(policies.CRD{Group: test.group, Kind: cmp.Or(o.GetKind(), "Application")})}
 		if waiting, handled := Judge(k.Read(&o)), k.JudgeHandled(&o); waiting.State != test.waiting || handled.State != test.handled {
 			t.Errorf("%s: a wait gives %+v, and a handled request %+v", name, waiting, handled)
+		}
+	}
+}
+
+func TestAMessageIsOneShortLine(t *testing.T) {
+	o := &unstructured.Unstructured{Object: ruletest.Object(t, `status: {conditions: [{Ready-, message: "a\nb: ready`+strings.Repeat("x", 300_000)+`"}]}`)}
+	k := &Kind{Custom: true, Inspector: ruletest.Case{}.Inspector(t)}
+	if got := k.Read(o).Message; !strings.HasPrefix(got, "a b: ready") || len(got) > 1100 {
+		t.Errorf("got %d bytes: %.20q", len(got), got)
+	}
+}
+
+func TestAJobIsReadyWhenItIsComplete(t *testing.T) {
+	const job, pod = "apiVersion: batch/v1, kind: Job, ", "apiVersion: v1, kind: Pod, "
+	for fields, want := range map[string]State{
+		job + "status: {startTime: '2026-01-01T00:00:00Z', active: 1}": Waiting,
+		job + "status: {conditions: [{Complete+}]}":                    Ready,
+		job + "status: {conditions: [{Failed+}]}":                      Failed,
+		pod + "status: {phase: Failed}":                                Failed,
+		pod + "status: {phase: Succeeded}":                             Ready,
+	} {
+		o := &unstructured.Unstructured{Object: ruletest.Parse[map[string]any](t, "{"+fields+"}")}
+		if got := Judge((&Kind{}).Read(o)); got.State != want {
+			t.Errorf("%s: got %+v", fields, got)
 		}
 	}
 }

@@ -32,3 +32,10 @@ func WritesOf(o metav1.Object) Writes {
 	}
 	return w
 }
+
+// SpecChanged returns when spec last changed, if managedFields proves that. Removing a field
+// changes no time there, so the one change of generation 2 must have a time of its own.
+func SpecChanged(o metav1.Object) (at time.Time, isKnown bool) {
+	at = WritesOf(o).Spec
+	return at, o.GetGeneration() == 2 && at.After(o.GetCreationTimestamp().Time)
+}

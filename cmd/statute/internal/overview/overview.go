@@ -13,7 +13,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/policies/text"
 )
 
 // Line is one object's.
@@ -75,6 +77,11 @@ func (t *Table) AddFiles(config *policies.Config, manifests *input.Manifests, pa
 	var objects []*unstructured.Unstructured
 	manifests.Each(paths, func(o *input.Object) *input.Error {
 		_, fault := known.Learn(o)
+		if generation, isGiven := jsonmap.Map(o.Object, "metadata")["generation"]; isGiven {
+			if _, isNumber := readiness.ParseGeneration(generation); !isNumber {
+				return o.Errorf("metadata.generation", "metadata.generation is %s; give the number, or leave the field out", text.Show(generation))
+			}
+		}
 		objects = append(objects, &unstructured.Unstructured{Object: o.Object})
 		return fault
 	})

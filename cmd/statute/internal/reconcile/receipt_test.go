@@ -12,10 +12,7 @@ import (
 
 func presetKind(t *testing.T, group, plural string) *kind.Kind {
 	t.Helper()
-	config, err := kind.AllPresets()
-	if err != nil {
-		t.Fatal(err)
-	}
+	config := ruletest.Config(t, "").WithPresets()
 	inspector := config.Inspector(policies.CRD{Group: group, Plural: plural})
 	return &kind.Kind{Inspector: inspector, Request: &inspector.Rules().ReconcileRequest, Custom: true}
 }

@@ -21,18 +21,14 @@ type object struct {
 	last  kind.Verdict
 
 	generation int64
-	// inherited stands for the status that the generation was first seen with, and graceEnd is when that counts.
+	// inherited stands for the status that the generation was first seen with, and changed is when that was.
 	inherited [sha256.Size]byte
-	graceEnd  time.Time
-	// doubted is the verdict that waits for that time.
+	changed   time.Time
+	// doubted is the verdict that waits for the end of the grace.
 	doubted *kind.Verdict
 }
 
-func (o *object) event() kind.Event {
-	return o.group.kind.Event(o.key, o.last)
-}
-
-func (o *object) isPending() bool { return o.group.pending[o.key] == o }
+func (o *object) event() kind.Event { return o.group.kind.Event(o.key, o.last) }
 
 func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 	if stored.GetUID() != o.uid {
@@ -40,70 +36,70 @@ func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 		return
 	}
 	reading := o.group.kind.Read(stored)
-	v := kind.Judge(reading)
-	if w.FailFast && reading.State == readiness.Failing {
-		v.State = kind.Failed
+	v := w.judge(reading)
+	if reading.State == readiness.Unclear && !o.group.isExplained {
+		o.group.isExplained = true
+		w.Unclear(kind.Target{Kind: o.group.kind, Object: stored})
 	}
+
 	o.doubted = nil
-	if reading.Dated || reading.Regardless {
-		w.settle(o, v)
-		return
+	isInherited := kind.MayBeOld(reading) && w.isInherited(o, stored)
+	if isInherited && v.State != kind.Waiting && w.isInGrace(o) {
+		o.doubted = new(v)
+		v = kind.Verdict{State: kind.Waiting, Message: "its status may be from before the last change of spec"}
 	}
-	left := w.graceLeft(o, stored)
-	if v.State == kind.Waiting || left <= 0 {
-		w.settle(o, v)
-		return
-	}
-	o.doubted = &v
-	w.settle(o, kind.Verdict{State: kind.Waiting, Message: "its status may be from before the last change of spec"})
-	time.AfterFunc(left, func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		if o.doubted == &v && o.isPending() {
-			w.settle(o, v)
-		}
-	})
+	w.tell(o, v)
 }
 
-// graceLeft is zero once something shows that status was written after spec.
-func (w *Waiter) graceLeft(o *object, stored *unstructured.Unstructured) time.Duration {
-	writes, status := kind.WritesOf(stored), sha256.Sum256([]byte(jsonmap.Key(stored.Object["status"])))
+func (w *Waiter) judge(reading readiness.Reading) kind.Verdict {
+	switch {
+	case reading.State == readiness.Failing && w.FailFast:
+		return kind.Verdict{State: kind.Failed, Message: reading.Message}
+	case reading.State == readiness.Unclear && w.AllowUnclear:
+		return kind.Verdict{State: kind.Ready, Message: reading.Message, Caveat: "its status is unclear, and passes only by --allow-unclear"}
+	}
+	return kind.Judge(reading)
+}
+
+// isInherited is false once something shows that status was written after spec.
+func (w *Waiter) isInherited(o *object, stored *unstructured.Unstructured) bool {
+	status := sha256.Sum256([]byte(jsonmap.Key(stored.Object["status"])))
+	changed, isKnown := kind.SpecChanged(stored)
 	if o.generation != stored.GetGeneration() {
-		since := time.Duration(0)
-		if o.generation == 0 && !writes.Spec.IsZero() {
-			// Both clocks are the API server's, and are cut to seconds.
-			since = max(0, w.Kinds.Client.Now().Sub(writes.Spec))
+		o.generation, o.inherited, o.changed = stored.GetGeneration(), status, time.Now()
+		if isKnown {
+			// Both times are the API server's.
+			o.changed = o.changed.Add(-max(0, w.Kinds.Client.Now().Sub(changed)))
 		}
-		o.generation, o.inherited, o.graceEnd = stored.GetGeneration(), status, time.Now().Add(w.Grace-since)
 	}
-	if o.generation == 1 || status != o.inherited || !writes.Spec.IsZero() && writes.Status.After(writes.Spec) {
-		return 0
+	isLater := isKnown && kind.WritesOf(stored).Status.After(changed)
+	return o.generation != 1 && status == o.inherited && !isLater
+}
+
+// isInGrace counts from the API server's return too, since no controller can report while it is away.
+func (w *Waiter) isInGrace(o *object) bool {
+	client := w.Kinds.Client
+	switch {
+	case client.Lost() != nil:
+		return true
+	case !w.LastCall.IsZero() && time.Now().After(w.LastCall):
+		return false
 	}
-	return time.Until(o.graceEnd)
+	return time.Since(o.changed) < w.Grace || time.Since(client.Recovered()) < w.Grace
 }
 
 func (w *Waiter) fail(o *object, cause error) {
-	w.settle(o, kind.Verdict{State: kind.Failed, Message: cause.Error()})
+	o.doubted = nil
+	w.tell(o, kind.Verdict{State: kind.Failed, Message: cause.Error()})
 }
 
-// settle tells of a verdict, and ends the wait for the object unless it is Waiting.
-func (w *Waiter) settle(o *object, v kind.Verdict) {
-	if v.State != kind.Waiting {
-		o.doubted = nil
-		delete(o.group.pending, o.key)
+// tell records a verdict. A failure is final.
+func (w *Waiter) tell(o *object, v kind.Verdict) {
+	if v == o.last || o.last.State == kind.Failed {
+		return
 	}
-	if v.State == kind.Ready {
-		w.ready++
-	}
-	if v != o.last {
-		o.last = v
-		w.Notify(o.event(), w.ready, len(w.objects))
-	}
-	if v.State == kind.Failed && !w.hasFailed() {
-		close(w.failed)
-	}
-	if g := o.group; len(g.pending) == 0 && g.settled != nil {
-		close(g.settled)
-		g.settled = nil
-	}
+	w.count[o.last.State]--
+	w.count[v.State]++
+	o.last = v
+	w.Notify(o.event(), w.count[kind.Ready], len(w.objects))
 }
