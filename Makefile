@@ -41,7 +41,7 @@ unit: ## Run the unit tests
 	go test -vet=off ./...
 
 e2e: build ## Run the tests on a real API server; RUN=Flux picks some
-	@hack/tools.sh $(CLUSTER) flux
+	@hack/tools.sh $(CLUSTER) flux argocd
 	go -C e2e test -vet=off -count=1 -parallel 2 -timeout 20m -run '$(RUN)' $(if $(RUN),.,./...) $(TESTFLAGS)
 
 upgrade: build ## Test an upgrade from the last release; it needs the Git history
@@ -52,7 +52,7 @@ upgrade: build ## Test an upgrade from the last release; it needs the Git histor
 	go -C e2e test -vet=off -count=1 -tags upgrade -run '^TestUpgrade' . $(TESTFLAGS)
 
 race: ## Run the unit tests, and the server under e2e, with the race detector
-	@hack/tools.sh $(CLUSTER) flux
+	@hack/tools.sh $(CLUSTER) flux argocd
 	CGO_ENABLED=1 go test -race -timeout 20m ./...
 	CGO_ENABLED=1 go build -race -o bin/statute-race ./cmd/statute
 	STATUTE_BINARY='$(CURDIR)/bin/statute-race' go -C e2e test -count=1 -parallel 1 -timeout 30m -skip Release .

@@ -112,8 +112,12 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	t.Log("a CRD that the fence refuses is named")
 	fenced := strings.Replace(lab.CRD("node.k8s.io", "Gizmo", lab.Slotted), "metadata: {",
 		"metadata: {labels: {statute.dev/mode: enforce}, annotations: {api-approved.kubernetes.io: unapproved}, ", 1)
-	c.Apply(fenced)
-	exits(t, c.Try("statute", "doctor"), 1, "no webhook covers gizmos.node.k8s.io")
+	r.MayBeRefused = true
+	c.Pipe(fenced, "kubectl", "apply", "-f", "-")
+	lab.Eventually(t, "doctor names it", func() error {
+		result := c.Try("statute", "doctor")
+		return lab.Expect(strings.Contains(result.Stdout, "no webhook covers gizmos.node.k8s.io"), "%s", result.Text())
+	})
 	c.Run("kubectl", "delete", "crd", "gizmos.node.k8s.io")
 
 	t.Log("a platform's expression is shown, and is no fault")

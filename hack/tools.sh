@@ -9,7 +9,9 @@ kubernetes=1.34.3
 etcd=3.4.16
 helm=4.2.0
 flux=2.8.8
+argocd=3.4.3
 golangci=2.12.2
+actionlint=1.7.12
 envtest=v0.25.3
 # setup-envtest has builds of some patch releases only.
 envtest_kubernetes=1.34.1
@@ -23,6 +25,8 @@ mkdir -p "$tools/bin"
 from_conda() {
 	case $1 in
 	flux) set -- "flux=$flux" ;;
+	argocd) set -- "argocd-cli=$argocd" ;;
+	actionlint) set -- "actionlint=$actionlint" ;;
 	golangci-lint) set -- "golangci-lint=$golangci" ;;
 	*) set -- "kubernetes-server=$kubernetes" "kubernetes-client=$kubernetes" "etcd=$etcd" "kubernetes-helm=$helm" ;;
 	esac
@@ -67,6 +71,16 @@ download_flux() {
 	echo "$folder"
 }
 
+download_argocd() {
+	folder=$tools/argocd-$argocd
+	[ -x "$folder/argocd" ] || {
+		mkdir -p "$folder" &&
+			curl -fsSL -o "$folder/argocd" "https://github.com/argoproj/argo-cd/releases/download/v$argocd/argocd-$(go env GOHOSTOS)-$(go env GOHOSTARCH)" &&
+			chmod +x "$folder/argocd"
+	} || exit
+	echo "$folder"
+}
+
 locate() {
 	if [ -n "$assets" ] && [ -x "$assets/$1" ]; then
 		echo "$assets"
@@ -76,7 +90,9 @@ locate() {
 		case $1 in
 		helm) from_module helm "helm.sh/helm/v4/cmd/helm@v$helm" ;;
 		golangci-lint) from_module golangci-lint "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci" ;;
+		actionlint) from_module actionlint "github.com/rhysd/actionlint/cmd/actionlint@v$actionlint" ;;
 		flux) download_flux ;;
+		argocd) download_argocd ;;
 		kube-controller-manager) build_controller_manager ;;
 		*) go run "sigs.k8s.io/controller-runtime/tools/setup-envtest@$envtest" use "$envtest_kubernetes" --bin-dir "$tools/envtest" -p path ;;
 		esac

@@ -5,48 +5,37 @@ import (
 
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/policies/readiness/export"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
-// Export returns the reading of one kind for a printer. It serves each version of each of the kind's CRDs, since
-// Flux and Argo CD take one check for a kind. It is false if there is nothing to wait for.
-func (c *Config) Export(copies []CRD) (readiness.Export, bool) {
-	var versions []shape.Version
-	var e readiness.Export
-	for _, crd := range copies {
-		for _, name := range crd.Versions() {
-			if v := crd.Version(name); v.Reports {
-				if versions == nil {
-					e.Version, e.Reader = name, c.Inspector(crd).Reader(name)
-				}
-				versions = append(versions, v)
-				addHolds(&e.Holds, v)
-			}
-		}
+// Export returns the health check of one version, and its short dialect. Unless that knows the kind, the check has no rules.
+func (i Inspector) Export(version string, u Usage) (export.Check, readiness.Short) {
+	v, reader := i.crd.Version(version), i.Reader(version)
+	short := reader.Short(u.Seen)
+	c := export.Check{Reader: reader, IsText: func(path fieldpath.Path) bool {
+		return v.Fields[path.String()].IsText || path[0] == "metadata" && len(path) > 2
+	}}
+	if short.Unknown == "" {
+		c.Dialect, c.Reader = short.Dialect, reader.By(short.Dialect)
 	}
-	e.Field = func(path fieldpath.Path) bool {
-		return slices.ContainsFunc(versions, func(v shape.Version) bool { return v.CanHold(path) })
+
+	isEntry := func(l shape.List) bool { return l.Own && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
+	list := shape.List{}
+	if at := slices.IndexFunc(v.Lists, func(l shape.List) bool { return l.IsMain() || isEntry(l) }); at >= 0 {
+		list = v.Lists[at]
+		c.Conditions = list.Path[1]
+		c.HasParents = isEntry(list) && v.CanHold(fieldpath.Path{"spec", "parentRefs"}) && c.Conditions == "parents"
 	}
-	return e, versions != nil && !e.IsStatic()
+	if !reader.SkipsGenerations && !reader.Habits.GivesNoGeneration {
+		unfilled := u.unfilled()
+		c.InStatus = v.OwnsTop() && !unfilled.Top
+		c.InConditions = list.Slot.Type == shape.IntegerSlot && !unfilled.Conditions
+	}
+	return c, short
 }
 
-func addHolds(h *readiness.Holds, v shape.Version) {
-	h.Open = h.Open || v.OpenStatus
-	h.Top = h.Top || v.Top.Exists() || v.OpenStatus
-	h.Conditions = h.Conditions || v.OpenStatus
-	h.Dates = h.Dates || v.OpenStatus
-	h.Loose = h.Loose || v.OpenStatus || v.Top.Exists() && (!v.Top.DeclaredInteger || v.Top.Nullable)
-	// A list that the retrofit added is not among them, and may hold the only field of a status.
-	h.Conditions = h.Conditions || v.Retrofit.Added.Conditions
-	for _, l := range v.Lists {
-		isEntry := len(l.Path) == 4 && l.Path[2] == fieldpath.Each && l.Path[3] == shape.ConditionsField
-		if isEntry && !slices.Contains(h.Entries, l.Path[1]) {
-			h.Entries = append(h.Entries, l.Path[1])
-		}
-		if isEntry || l.IsMain() {
-			h.Conditions = h.Conditions || l.IsMain()
-			h.Dates = h.Dates || l.Slot.Exists()
-			h.Loose = h.Loose || !l.Plain
-		}
-	}
+// Start prints the start of a dialect as a config.
+func (i Inspector) Start(short readiness.Short) string {
+	return short.Config(i.crd.Plural, i.crd.kind())
 }

@@ -54,7 +54,14 @@ func TestTheCommandAndWhatItNeeds(t *testing.T) {
 		"a status without a schema or a generation needs assume": {Schema: ruletest.Schemaless, New: "status: {conditions: [{Ready+}]}", Want: "true: retrofit --assume, with a server"},
 		"a CRD that kro keeps is not to be edited":               {Schema: room, Labels: "kro.run/owned: 'true'", Want: "null: readiness --flux"},
 		"nor one whose object would be held back":                {Schema: room, New: "status: {phase: Pending}", Want: "null: readiness --flux"},
-		"a translated kind needs nothing more": {
+		"a translated kind is trusted only once something shows how it reports": {
+			Schema:      room,
+			Labels:      "statute.dev/retrofit-translate: 'true'",
+			Retrofitted: true,
+			Want:        "null: , with a server",
+		},
+		"it then needs nothing more": {
+			New:         "status: {og: 3, phase: Running}",
 			Schema:      room,
 			Labels:      "statute.dev/retrofit-translate: 'true'",
 			Retrofitted: true,

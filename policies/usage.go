@@ -30,6 +30,9 @@ type Usage struct {
 	Seen readiness.Seen
 }
 
+// Objects is how many were seen.
+func (u Usage) Objects() int { return u.objects }
+
 // Observe adds a stored object to a usage.
 func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
 	v := i.crd.Version(version)

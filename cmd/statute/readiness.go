@@ -37,7 +37,7 @@ func readinessCommand() *cobra.Command {
 		Long:  "Say which tools can trust each CRD's status, and name or print the cure.\nIt reads the cluster's CRDs, or those in files. Statute need not be installed.",
 		Args:  oneStdin,
 		Example: "  statute readiness\n  statute readiness config/crd\n  statute readiness --flux certificates.cert-manager.io\n" +
-			"  statute readiness --argocd > health.yaml",
+			"  statute readiness --argocd apps/shop > health.yaml",
 	}
 	o := &readinessOptions{config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd)}
 	cmd.ValidArgsFunction = completer{o.kubectl}.crdsOrFiles
@@ -58,23 +58,12 @@ func (o *readinessOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if o.argoCD {
-		argo := &trust.ArgoCD{Config: config, Scripts: o.scripts, Replaces: o.client != nil && len(args) > 0}
-		size, err := argo.Write(cmd.OutOrStdout(), crds)
-		if argo.Left != nil {
-			notice(cmd, "Left to Argo CD's own scripts, which --argocd-scripts can guard: %s", strings.Join(argo.Left, ", "))
-		}
-		warnOfSize(cmd, size, trust.ArgoCDLimit, "a ConfigMap holds")
-		return err
+	if o.flux || o.argoCD {
+		return o.export(cmd, args, config, crds)
 	}
 	all := o.judge(cmd, config, crds)
 	if len(all) == 0 {
 		return errors.New("no CRD declares a status, so there is nothing to judge")
-	}
-	if o.flux {
-		size, err := trust.WriteFlux(cmd.OutOrStdout(), config, crds, all)
-		warnOfSize(cmd, size, trust.FluxLimit, "kubectl apply takes for one object")
-		return err
 	}
 	write := trust.WriteTable
 	if *o.format == "json" {
@@ -84,10 +73,16 @@ func (o *readinessOptions) run(cmd *cobra.Command, args []string) error {
 	return cmp.Or(write(cmd.OutOrStdout(), all), findings(slices.ContainsFunc(all, needsCure)))
 }
 
-func warnOfSize(cmd *cobra.Command, size, limit int, place string) {
-	if size > limit {
-		notice(cmd, "Warning: the output has %d KiB, which is more than the %d KiB that %s. Name only the CRDs that you deploy.", size>>10, limit>>10, place)
+func (o *readinessOptions) export(cmd *cobra.Command, args []string, config *policies.Config, crds []policies.CRD) error {
+	exporter := &trust.Exporter{Config: config, Client: o.client, Version: version()}
+	exporter.Notice = func(format string, args ...any) { notice(cmd, format, args...) }
+	render := exporter.Flux
+	if o.argoCD {
+		render = (&trust.ArgoCD{Exporter: exporter, Scripts: o.scripts, Replaces: slices.ContainsFunc(args, isCRDName)}).Patch
 	}
+	document, err := render(cmd.Context(), crds)
+	cmd.Print(document)
+	return err
 }
 
 // isCRDName is true for what could be one, and is no file.
@@ -103,6 +98,9 @@ func (o *readinessOptions) read(cmd *cobra.Command, args []string) (*policies.Co
 	case len(args):
 		return o.readCluster(cmd, names)
 	case 0:
+		if o.flux || o.argoCD {
+			return o.readUsed(cmd, args)
+		}
 		config, err := o.config.read()
 		if err != nil {
 			return nil, nil, err
@@ -111,6 +109,29 @@ func (o *readinessOptions) read(cmd *cobra.Command, args []string) (*policies.Co
 		return config, trust.Distinct(crds), err
 	}
 	return nil, nil, fmt.Errorf("there is no file %s; give either files or the names of a cluster's CRDs", names[0])
+}
+
+// readUsed keeps to the kinds of the manifests at some paths, if there are any. It asks the cluster for the CRDs that are not there.
+func (o *readinessOptions) readUsed(cmd *cobra.Command, paths []string) (*policies.Config, []policies.CRD, error) {
+	manifests := &input.Manifests{Stdin: cmd.InOrStdin()}
+	found := trust.Gather(manifests, paths)
+	if err := readFaults(cmd, manifests, len(found.Definitions)+len(found.Used), "CRD and no custom resource"); err != nil {
+		return nil, nil, err
+	}
+	config, err := o.config.read()
+	var stored []policies.CRD
+	if lacking := found.Lacking(nil); err == nil && lacking != nil {
+		if config, stored, err = o.readCluster(cmd, nil); err != nil {
+			err = fmt.Errorf("the CRD of %s is not among the files: %w", lacking[0], err)
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, kind := range found.Lacking(stored) {
+		notice(cmd, "%s is left out, since its CRD is neither among the files nor in the cluster.", kind)
+	}
+	return config, found.CRDs(config, stored), nil
 }
 
 func (o *readinessOptions) readCluster(cmd *cobra.Command, names []string) (config *policies.Config, crds []policies.CRD, err error) {

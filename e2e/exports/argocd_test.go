@@ -2,10 +2,13 @@ package exports_test
 
 import (
 	"cmp"
+	"encoding/json"
+	"regexp"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/policies/readiness"
 )
 
@@ -37,7 +40,7 @@ func toLua(state *lua.LState, value any) lua.LValue {
 // health is what a script tells Argo CD.
 type health struct{ status, message string }
 
-// argoCD compiles a script, and runs it with the libraries that Argo CD gives one under useOpenLibs.
+// argoCD compiles a script with Argo CD's interpreter. Its own program takes a second for each object.
 func argoCD(t *testing.T, script string) func(object map[string]any) health {
 	t.Helper()
 	state := lua.NewState()
@@ -65,4 +68,17 @@ func healthOf(state readiness.State) string {
 		readiness.Failing: "Degraded",
 		readiness.Stalled: "Degraded",
 	}[state], "Progressing")
+}
+
+var verdict = regexp.MustCompile(`(?s)STATUS: (\w+)\nMESSAGE: (.*)\n`)
+
+// argoCDItself has Argo CD's own program judge an object by a ConfigMap.
+func argoCDItself(s lab.Sandbox, configMap string, object fields) health {
+	s.T.Helper()
+	text, err := json.Marshal(object)
+	lab.Must(s.T, err)
+	output := s.Run("argocd", "admin", "settings", "resource-overrides", "health", s.Write("object.json", string(text)), "--argocd-cm-path", s.Write("cm.yaml", configMap))
+	parts := verdict.FindStringSubmatch(output)
+	lab.Must(s.T, lab.Expect(parts != nil, "argocd printed %s", output))
+	return health{parts[1], parts[2]}
 }

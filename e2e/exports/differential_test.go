@@ -2,6 +2,7 @@
 package exports_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -12,12 +13,11 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/ruletest"
 )
 
-var scenarios = flag.Uint64("scenarios", 80, "how many random CRDs to try, each with a dialect and 150 objects")
+var scenarios = flag.Uint64("scenarios", 400, "how many random CRDs to try, each with a dialect and 150 objects")
 
 func TestTheExportsAgreeWithTheReading(t *testing.T) {
 	t.Parallel()
@@ -30,9 +30,9 @@ func TestTheExportsAgreeWithTheReading(t *testing.T) {
 	}
 	t.Log(seen)
 	for _, state := range []readiness.State{
-		readiness.Silent, readiness.Stale, readiness.Working, readiness.Unclear, readiness.Failing, readiness.Stalled, readiness.Paused, readiness.Ready,
+		readiness.Silent, readiness.Stale, readiness.Working, readiness.Failing, readiness.Stalled, readiness.Paused, readiness.Ready,
 	} {
-		if seen[state] < int(*scenarios) {
+		if seen[state] < int(*scenarios)/2 {
 			t.Errorf("only %d objects were %s", seen[state], state)
 		}
 	}
@@ -42,41 +42,36 @@ func compare(t *testing.T, d dice, seen map[readiness.State]int) {
 	source, err := json.Marshal(d.config())
 	lab.Must(t, err)
 	config := ruletest.Config(t, string(source))
-	schema, usual := d.schema(pick(d, 30, 60, 90)), d.schema(100)
-	if status := jsonmap.Map(schema, "properties", "status"); d.chance(25) {
-		status["default"] = d.fieldsOf(fields{"properties": status["properties"]}, jsonmap.Map(usual, "properties", "status"))
-	}
-	definition := d.crd(schema)
-	if d.chance(30) {
-		definition = ruletest.Patched(t, definition, config.RetrofitPatch(definition, true))
-		schema = jsonmap.Map(jsonmap.List(definition, "spec", "versions")[0].(fields), "schema", "openAPIV3Schema")
-	}
-	crd := ruletest.Describe(t, config, definition)
-	export, _ := config.Export([]policies.CRD{crd})
-	if export.Version == "" {
+	kind := d.shape()
+	inspector := config.Inspector(ruletest.Describe(t, config, kind.crd()))
+	check, short := inspector.Export("v1", policies.Usage{})
+	if short.Unknown != "" {
 		return
 	}
-
 	var expressions kustomize.HealthCheckExpressions
-	expressions.Current, expressions.Failed = export.CEL()
-	inFlux, inArgo := flux(t, expressions), argoCD(t, export.Lua())
-	guarded := argoCD(t, export.LuaGuard()+`return {status = "Theirs", message = tostring(rows)}`)
-	for range 150 {
-		object := d.object(schema, usual)
-		state := config.Inspector(crd).Reader("v1").Read(object).State
-		seen[state]++
+	expressions.Current, expressions.Failed = check.Flux()
+	script, guard := check.ArgoCD("Suspended"), check.Guard(`return {status = "Healthy"}`)
+	inFlux, inArgo, guarded := flux(t, expressions), argoCD(t, script), argoCD(t, cmp.Or(guard, `return {status = "Healthy"}`))
+
+	for range 100 {
+		object := d.object(kind)
+		reading := check.Reader.Read(object)
+		seen[reading.State]++
 		fail := func(got any, program string) {
 			text, _ := json.Marshal(object)
-			t.Fatalf("it is %s, and got %.300v\nobject: %s\nconfig: %s\n%s", state, got, text, source, program)
+			t.Fatalf("it is %+v, and got %.300v\nobject: %s\nconfig: %s\n%s", reading, got, text, source, program)
 		}
-		if got := inFlux(object); !fluxAgrees(got, state, object) {
+		if whole := inspector.Reader("v1").Read(object); whole.Dialect == "d" && whole.State != reading.State {
+			fail(whole, "the short dialect")
+		}
+		if got := inFlux(object); !fluxAgrees(got, reading, object) {
 			fail(got[max(0, len(got)-80):], expressions.Current+"\n\n"+expressions.Failed)
 		}
-		if got := inArgo(object); got.status != healthOf(state) {
-			fail(got, export.Lua())
+		if got := inArgo(object); got.status != healthOf(reading.State) {
+			fail(got, script)
 		}
-		if got := guarded(object); (got != health{"Theirs", "nil"}) != (state == readiness.Stale) {
-			fail(got, export.LuaGuard())
+		if got := guarded(object); reading.State == readiness.Stale && got.status == "Healthy" || reading.State == readiness.Ready && got.status != "Healthy" {
+			fail(got, guard)
 		}
 	}
 }

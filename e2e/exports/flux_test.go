@@ -1,6 +1,7 @@
 package exports_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/readiness"
 )
 
@@ -26,21 +28,22 @@ func flux(t *testing.T, expressions kustomize.HealthCheckExpressions) func(objec
 	}
 }
 
-// fluxAgrees allows the two ways in which Flux itself differs from the reading.
-func fluxAgrees(verdict string, state readiness.State, object map[string]any) bool {
+// fluxAgrees allows for what Flux does itself, and for an object at rest, which it judges as kstatus does.
+func fluxAgrees(verdict string, reading readiness.Reading, object map[string]any) bool {
 	top, hasTop, _ := unstructured.NestedInt64(object, "status", "observedGeneration")
-	generation, hasGeneration, _ := unstructured.NestedInt64(object, "metadata", "generation")
-	lacks := func(part string) bool {
-		return object[part] == nil && strings.Contains(verdict, "no such attribute(s): "+part)
-	}
+	isUnready := slices.ContainsFunc(jsonmap.List(object, "status", "conditions"), func(c any) bool {
+		return c.(fields)["type"] == "Ready" && c.(fields)["status"] != "True"
+	})
+	isAtRest := reading.State == readiness.Paused || readiness.Suspension(object) != "" && !reading.Regardless
 	switch {
-	case hasTop && hasGeneration && top != generation:
+	case hasTop && top != 2, isAtRest && isUnready:
 		return verdict == "InProgress"
-	case lacks("status") || lacks("spec"):
-		return true
-	case state.Passes():
+	case reading.State == readiness.Paused && reading.Dated && verdict == "InProgress":
+		// A Ready that is left over holds it too.
+		return strings.Contains(jsonmap.Key(object["status"]), `"observedGeneration":1`)
+	case isAtRest, reading.State == readiness.Ready:
 		return verdict == "Current"
-	case state == readiness.Stalled:
+	case reading.State == readiness.Stalled && (reading.Dated || reading.Regardless):
 		return verdict == "Failed"
 	}
 	return verdict == "InProgress"

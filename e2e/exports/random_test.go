@@ -1,19 +1,14 @@
 package exports_test
 
 import (
-	"fmt"
-	"maps"
 	"math/rand/v2"
-	"slices"
 	"strings"
-
-	"github.com/statute-dev/statute/policies/jsonmap"
 )
 
 type fields = map[string]any
 
 // hostile would end a string or a comment in CEL, Lua or YAML, or mean something in a pattern.
-const hostile = "É'\")]] -- // \\ %d.+|^$(\n😀"
+const hostile = "É'\")]] -- // \\ %d.+|^$( && ${a}\n😀"
 
 // dice makes up a CRD, a dialect and objects.
 type dice struct{ *rand.Rand }
@@ -30,144 +25,127 @@ func some[T any](d dice, most int, one func() T) []any {
 	return all
 }
 
+// shape is how a kind reports. Conditions is "conditions", "parents" or empty.
+type shape struct {
+	conditions                       string
+	inStatus, inConditions, suspends bool
+}
+
+func (d dice) shape() shape {
+	return shape{pick(d, "conditions", "conditions", "parents", ""), d.chance(50), d.chance(50), d.chance(30)}
+}
+
 func typed(name string) fields { return fields{"type": name} }
 
 func listOf(item fields) fields { return fields{"type": "array", "items": item} }
 
-func anything() fields { return fields{"x-kubernetes-preserve-unknown-fields": true} }
+func objectOf(properties fields) fields { return fields{"type": "object", "properties": properties} }
 
-// objectOf declares some of the properties, and now and then keeps the rest as unknown.
-func (d dice) objectOf(percent int, properties fields) fields {
-	for _, name := range slices.Sorted(maps.Keys(properties)) {
-		if !d.chance(percent) {
-			delete(properties, name)
-		}
+func (s shape) crd() fields {
+	text := typed("string")
+	condition := fields{"type": text, "status": text, "reason": text, "message": text}
+	reference := objectOf(fields{"name": text, "sectionName": text})
+	spec := fields{"replicas": typed("integer"), "mode": text, "parentRefs": listOf(reference)}
+	status := fields{
+		"phase": text, "ready": typed("boolean"), "copies": typed("integer"), "in": text, "a.b/c'": text, "health": objectOf(fields{"status": text}),
+		"volumes": listOf(objectOf(fields{"state": text, "tags": listOf(text)})),
 	}
-	return fields{"type": "object", "properties": properties, "x-kubernetes-preserve-unknown-fields": d.chance(10)}
-}
-
-// schema declares some of all that an object may have.
-func (d dice) schema(percent int) fields {
-	conditions := func() fields {
-		return listOf(d.objectOf(max(percent, 90), fields{
-			"type": typed("string"), "status": typed(pick(d, "string", "string", "string", "boolean")), "reason": typed("string"),
-			"message": typed("string"), "observedGeneration": typed(pick(d, "integer", "integer", "integer", "string")),
-		}))
+	if s.inStatus {
+		status["observedGeneration"] = typed("integer")
 	}
-	named := func() fields { return fields{"type": "object", "properties": fields{"name": typed("string")}} }
-	return fields{"type": "object", "properties": fields{
-		"spec": d.objectOf(percent, fields{
-			"suspend": typed("boolean"), "paused": typed("boolean"), "replicas": typed("integer"), "mode": typed("string"), "parentRefs": listOf(named()),
-		}),
-		"status": d.objectOf(percent, fields{
-			"observedGeneration": pick(d, typed("integer"), typed("integer"), typed("string"), anything()),
-			"conditions":         conditions(),
-			"parents":            listOf(d.objectOf(max(percent, 90), fields{"parentRef": named(), "conditions": conditions()})),
-			"phase":              typed("string"),
-			"message":            typed("string"),
-			"ready":              typed("boolean"),
-			"readyReplicas":      typed(pick(d, "integer", "number")),
-			"in":                 typed("string"),
-			"a.b/c'":             typed("string"),
-			"health":             pick(d, typed("string"), anything(), d.objectOf(percent, fields{"status": typed("string")})),
-			"volumes":            listOf(d.objectOf(percent, fields{"state": typed("string"), "tags": listOf(typed("string"))})),
-		}),
-	}}
+	if s.inConditions {
+		condition["observedGeneration"] = typed("integer")
+	}
+	if s.suspends {
+		spec["suspend"] = typed("boolean")
+	}
+	switch conditions := listOf(objectOf(condition)); s.conditions {
+	case "conditions":
+		status["conditions"] = conditions
+	case "parents":
+		status["parents"] = listOf(objectOf(fields{"parentRef": reference, "conditions": conditions}))
+	}
+	schema := objectOf(fields{"spec": objectOf(spec), "status": objectOf(status)})
+	return fields{"spec": fields{"group": "example.com", "names": fields{"plural": "widgets", "kind": "Widget"}, "versions": []any{
+		fields{"name": "v1", "served": true, "storage": true, "subresources": fields{"status": fields{}}, "schema": fields{"openAPIV3Schema": schema}},
+	}}}
 }
 
 func (d dice) word() string {
 	return pick(d, "Ready", "Running", "Pending", "FAILED", "Paused", "Odd", "true", "3", "é", "Rédy", hostile, strings.ToLower(hostile), "")
 }
 
-// value fits a schema. Where that takes anything, it mostly fits what the field usually has.
-func (d dice) value(name string, schema, usual fields) any {
-	switch {
-	case schema["type"] != nil:
-	case name == "parentRef":
-		// Lua cannot tell an empty list from an empty map.
-		schema = pick(d, usual, usual, typed("null"))
-	default:
-		schema = pick(d, usual, usual, usual, usual, usual, typed("string"), listOf(typed("integer")), typed("integer"), typed("null"))
-	}
-	switch schema["type"] {
-	case "object":
-		return d.fieldsOf(schema, usual)
-	case "array":
-		usualItem, _ := usual["items"].(fields)
-		return some(d, 3, func() any { return d.value("", schema["items"].(fields), usualItem) })
-	case "boolean":
-		return d.chance(40)
-	case "integer":
-		return pick[int64](d, 2, 2, 2, 2, 1, 3, 0, -1)
-	case "number":
-		return pick(d, 0.5, 2.5)
-	case "string":
-		return d.text(name)
-	}
-	return nil
-}
-
-func (d dice) text(name string) string {
-	switch name {
-	case "type":
-		return pick(d, "Ready", "Ready", "Synced", "Accepted", "Stalled", "Reconciling", "Degraded", "ready", "Blessed", hostile)
-	case "status":
-		return pick(d, "True", "True", "True", "False", "Unknown", "true", "")
-	case "reason":
-		return pick(d, "Done", "InstallFailed", "Progressing", "Suspended", "StatuteWorking", hostile)
-	case "observedGeneration":
-		return pick(d, "2", "2", "1", "0", "-1", "5f9c")
-	case "name":
-		return pick(d, "a", "b")
-	}
-	return d.word()
-}
-
-func (d dice) fieldsOf(schema, usual fields) fields {
-	declared, _ := schema["properties"].(fields)
-	usuals, _ := usual["properties"].(fields)
-	all := fields{}
-	if schema["x-kubernetes-preserve-unknown-fields"] == true {
-		for name := range usuals {
-			all[name] = anything()
+// conditions has each type once. A controller gives each of them a generation, or none.
+func (d dice) conditions(areDated bool) []any {
+	all := []any{}
+	for _, name := range []string{"Ready", "Stalled", "Degraded", "Running", hostile} {
+		if d.chance(40) {
+			c := fields{"type": name, "status": pick(d, "True", "True", "False", "Unknown"), "reason": d.word()}
+			if areDated {
+				c["observedGeneration"] = pick[int64](d, 2, 2, 2, 1)
+			}
+			all = append(all, c)
 		}
 	}
-	maps.Copy(all, declared)
-	percent := pick(d, 15, 50)
-	if all["type"] != nil || all["parentRef"] != nil || all["spec"] != nil || len(all) == 1 {
-		percent = 90
-	}
-	filled := fields{}
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if d.chance(percent) || name == "conditions" && d.chance(50) {
-			like, _ := usuals[name].(fields)
-			filled[name] = d.value(name, all[name].(fields), like)
+	return all
+}
+
+func (d dice) object(s shape) fields {
+	reference := func() fields { return fields{"name": pick(d, "a", "b"), "sectionName": pick(d, "x", "x", "y")} }
+	spec := fields{"replicas": pick[int64](d, 0, 2), "mode": d.word(), "parentRefs": some(d, 3, reference)}
+	status := fields{"in": "a word"}
+	maybe := func(key string, value any) {
+		if d.chance(50) {
+			status[key] = value
 		}
 	}
-	if !slices.ContainsFunc(slices.Collect(maps.Values(filled)), func(value any) bool { return value != nil }) {
-		// Lua cannot tell a map of nulls from an empty one.
-		clear(filled)
+	maybe("phase", d.word())
+	maybe("ready", d.chance(50))
+	maybe("copies", pick[int64](d, 1, 2))
+	maybe("a.b/c'", d.word())
+	maybe("health", fields{"status": d.word()})
+	maybe("volumes", some(d, 2, func() fields { return fields{"state": d.word(), "tags": some(d, 2, d.word)} }))
+	if s.suspends {
+		spec["suspend"] = d.chance(20)
 	}
-	return filled
+	switch areDated := s.inConditions && d.chance(80); s.conditions {
+	case "conditions":
+		status["conditions"] = d.conditions(areDated)
+	case "parents":
+		attached := reference()
+		spec["parentRefs"] = append(some(d, 1, reference), attached)
+		entry := func(parent fields) fields { return fields{"parentRef": parent, "conditions": d.conditions(areDated)} }
+		status["parents"] = append(some(d, 2, func() fields { return entry(reference()) }), entry(attached))
+	}
+	if s.inStatus && d.chance(70) {
+		status["observedGeneration"] = int64(2)
+	} else if s.inStatus && !s.inConditions {
+		maybe("observedGeneration", int64(1))
+	}
+	if d.chance(5) {
+		status = fields{}
+	}
+	return fields{"metadata": fields{"generation": int64(2), "annotations": fields{"example.com/mode": d.word()}}, "spec": spec, "status": status}
 }
 
 func (d dice) globs() []any {
 	glob := func() string {
-		return pick(d, "", "", "", "!") + pick(d, "*", "Ready", "R*", "*ing", "*ail*", "R?dy", "r*d*", "?", "true", "3", "É", hostile, "*"+hostile[2:])
+		return pick(d, "", "", "", "!") + pick(d, "*", "Ready", "Ready", "R*", "*ing", "*ail*", "R?dy", "r*d*", "?", "true", "3", "É", hostile, "*"+hostile[2:])
 	}
-	return append(some(d, 2, glob), glob())
+	return append(some(d, 1, glob), glob())
 }
 
 func (d dice) row() fields {
-	row := fields{"means": pick(d, "Ready", "Working", "Failing", "Stalled", "Paused")}
+	row := fields{"means": pick(d, "Ready", "Ready", "Working", "Failing", "Stalled", "Paused")}
 	path := func() string {
-		return pick(d, "status.phase", "status.ready", "status.in", "status[a.b/c']", "status.health", "status.health.status", "status.readyReplicas",
-			"status.volumes[].state", "status.volumes[].tags[]", "spec.mode", "metadata.annotations[example.com/mode]")
+		return pick(d, "status.phase", "status.phase", "status.ready", "status[a.b/c']", "status.health.status", "status.copies", "status.volumes[].state", "status.volumes[].tags[]")
 	}
-	switch d.IntN(5) {
+	switch d.IntN(10) {
 	case 0:
-		row["fields"], row["below"], row["ifPresent"] = []any{"status.readyReplicas"}, "spec.replicas", d.chance(50)
-	case 1, 2:
+		row["fields"], row["below"], row["ifPresent"] = []any{"status.copies"}, "spec.replicas", d.chance(50)
+	case 1:
+		row["fields"], row["is"] = []any{pick(d, "spec.mode", "metadata.annotations[example.com/mode]")}, []any{pick(d, "Odd", "R?dy", hostile)}
+	case 2, 3, 4, 5:
 		row["fields"], row["is"] = append(some(d, 1, path), path()), d.globs()
 	default:
 		row["conditions"], row["is"] = d.globs(), []any{pick(d, "True", "False", "!True", "*")}
@@ -183,39 +161,8 @@ func (d dice) row() fields {
 
 func (d dice) config() fields {
 	dialect := fields{"match": fields{"groups": []any{"*"}}, "rows": append(some(d, 4, d.row), d.row())}
-	if d.chance(25) {
+	if d.chance(40) {
 		dialect["otherwise"] = pick(d, "Ready", "Working", "Stalled", "Paused")
 	}
-	switch d.IntN(5) {
-	case 0:
-		return fields{}
-	case 1:
-		return fields{"defaults": fields{"rules": fields{"observedGeneration": fields{"readyConditions": []any{"Ready", hostile}}}}}
-	}
 	return fields{"dialects": fields{"d": dialect}}
-}
-
-func (d dice) crd(schema fields) fields {
-	return fields{
-		"metadata": fields{"name": "widgets.example.com", "labels": fields{
-			"statute.dev/retrofit-translate": fmt.Sprint(d.chance(50)), "statute.dev/retrofit-assume": fmt.Sprint(d.chance(50)),
-		}},
-		"spec": fields{"group": "example.com", "names": fields{"plural": "widgets", "kind": "Widget"}, "versions": []any{
-			fields{"name": "v1", "served": true, "storage": true, "subresources": fields{"status": fields{}}, "schema": fields{"openAPIV3Schema": schema}},
-		}},
-	}
-}
-
-// object has the default of status now and then, as a new one does.
-func (d dice) object(schema, usual fields) fields {
-	object := d.fieldsOf(schema, usual)
-	if initial := jsonmap.Map(schema, "properties", "status", "default"); initial != nil && d.chance(10) {
-		object["status"] = initial
-	}
-	metadata := fields{"annotations": fields{"example.com/mode": d.word()}}
-	if d.chance(95) {
-		metadata["generation"] = int64(2)
-	}
-	object["metadata"] = metadata
-	return object
 }

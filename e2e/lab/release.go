@@ -26,6 +26,8 @@ type Release struct {
 	*Cluster
 	// Chart and Binary can be changed before Install.
 	Chart, Binary string
+	// MayBeRefused is for a test in which the API server is to refuse a webhook.
+	MayBeRefused bool
 
 	port string
 	mu   sync.Mutex
@@ -42,7 +44,7 @@ func (c *Cluster) NewRelease() *Release {
 		for _, p := range r.pods {
 			// The server would go on with a coarser entry, and so hide the fault from the test.
 			for _, refusal := range []string{"the API server refuses an entry", "Statute may register"} {
-				if strings.Contains(p.Stderr(), refusal) {
+				if strings.Contains(p.Stderr(), refusal) && !r.MayBeRefused {
 					c.T.Errorf("a pod logged %q", refusal)
 				}
 			}

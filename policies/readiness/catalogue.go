@@ -44,7 +44,7 @@ func dialectsIn(path string) []Named {
 			panic(path + ": " + err.Error())
 		}
 		for i, row := range d.Rows {
-			d.Rows[i].isExact = len(row.Conditions) > 0
+			d.Rows[i].Exact = len(row.Conditions) > 0
 		}
 		all = append(all, d)
 	}

@@ -71,8 +71,8 @@ type Row struct {
 	// When and Unless narrow a rule of the catalogue. All of the first must hold, and none of the second.
 	When   []Guard `json:"-"`
 	Unless []Guard `json:"-"`
-	// isExact is true if the words are known to be spelled as the controller does, so that an export need not ignore letter case.
-	isExact bool
+	// Exact is true if the words are known to be spelled as the controller does, so that an export need not ignore letter case.
+	Exact bool `json:"-" yaml:"-"`
 }
 
 // Guard holds if a field has one of some values. Without any, it holds if the field is there.
@@ -105,8 +105,8 @@ func (r *Row) Validate() *format.Invalid {
 	return nil
 }
 
-// isEarly is true for a row that holds whatever status says, since it reads none of it.
-func (r *Row) isEarly() bool {
+// IsEarly is true for a row that holds whatever status says, since it reads none of it.
+func (r *Row) IsEarly() bool {
 	return len(r.Fields) > 0 && !slices.ContainsFunc(r.Fields, Path.inStatus)
 }
 
@@ -116,7 +116,8 @@ type Meaning string
 // Values lists the meanings.
 func (Meaning) Values() []string { return []string{"Ready", "Working", "Failing", "Stalled", "Paused"} }
 
-func (m Meaning) state() State { return State(strings.ToLower(string(m))) }
+// State is the one that a rule with this meaning gives.
+func (m Meaning) State() State { return State(strings.ToLower(string(m))) }
 
 // EmptyMeaning is what an absent status may mean.
 type EmptyMeaning string

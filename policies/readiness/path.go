@@ -29,6 +29,8 @@ func newPath(source string) Path {
 	return p
 }
 
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
 // Format gives the pattern and its meaning.
 func (Path) Format() (pattern, want string) {
 	const key = `\.[^.\[\]\s*]+|\[[^\[\]\s*]*[^\[\]\s*0-9][^\[\]\s*]*\]`
@@ -58,10 +60,15 @@ func (p Path) MarshalText() ([]byte, error) { return []byte(p.source), nil }
 // IsZero is true for a path that was not given.
 func (p Path) IsZero() bool { return p.steps == nil }
 
-// anyKey is the catalogue's step for each value of a map.
-const anyKey = "*"
+func (p Path) String() string { return p.source }
 
-func isEach(step string) bool { return step == fieldpath.Each || step == anyKey }
+// Steps start with metadata, spec or status.
+func (p Path) Steps() fieldpath.Path { return p.steps }
+
+// AnyKey is the catalogue's step for each value of a map.
+const AnyKey = "*"
+
+func isEach(step string) bool { return step == fieldpath.Each || step == AnyKey }
 
 func (p Path) hasList() bool { return slices.ContainsFunc(p.steps, isEach) }
 
@@ -77,7 +84,7 @@ func find(value any, steps fieldpath.Path, words Words) string {
 		return ""
 	}
 	items, _ := steps[:each].Get(value).([]any)
-	if fields, isMap := steps[:each].Get(value).(map[string]any); isMap && steps[each] == anyKey {
+	if fields, isMap := steps[:each].Get(value).(map[string]any); isMap && steps[each] == AnyKey {
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
 			items = append(items, fields[key])
 		}

@@ -120,7 +120,7 @@ func (r Reader) byRules(s *status) Reading {
 		return reading
 	}
 	if last := r.last(); last.Otherwise != "" {
-		return r.conclude(last.Otherwise.state(), cmp.Or(textOf(usualMessage().Get(s.object)), r.describe(s)))
+		return r.conclude(last.Otherwise.State(), cmp.Or(textOf(usualMessage().Get(s.object)), r.describe(s)))
 	}
 	if message, applies := r.addedReady.read(s); applies {
 		return Reading{State: Ready, Message: message, Dialect: addedName}
@@ -165,7 +165,7 @@ func (r Reader) conclude(state State, message string) Reading {
 func firstRow(rows []namedRow, s *status) (Reading, bool) {
 	for _, row := range rows {
 		if message, applies := row.read(s); applies {
-			return Reading{State: row.Means.state(), Message: message, Dialect: row.dialect}, true
+			return Reading{State: row.Means.State(), Message: message, Dialect: row.dialect}, true
 		}
 	}
 	return Reading{}, false
@@ -175,7 +175,7 @@ func firstRow(rows []namedRow, s *status) (Reading, bool) {
 func (r Reader) describe(s *status) string {
 	for _, row := range r.last().Rows {
 		anyValue := Row{Fields: row.Fields}
-		if message, has := anyValue.read(s); has && !row.isEarly() && row.Below.IsZero() {
+		if message, has := anyValue.read(s); has && !row.IsEarly() && row.Below.IsZero() {
 			return message
 		}
 	}
@@ -222,7 +222,7 @@ func (s *status) wordFields() []field {
 
 // Suspension returns spec.suspend or spec.paused, if one of them is true.
 func Suspension(object map[string]any) string {
-	for _, p := range suspensions() {
+	for _, p := range Suspensions() {
 		if p.steps.Get(object) == true {
 			return p.source
 		}
@@ -237,7 +237,7 @@ func (r Reader) Refusal(object map[string]any) (message string, refused bool) {
 	reportsWork := func(c condition) bool {
 		for _, row := range r.late {
 			if len(row.Reasons) > 0 && row.matches(&c) {
-				return row.Means.state() == Working
+				return row.Means.State() == Working
 			}
 		}
 		return false

@@ -109,7 +109,7 @@ func (r Reader) with(dialects ...Named) Reader {
 }
 
 func (r *Reader) add(row namedRow) {
-	if row.isEarly() {
+	if row.IsEarly() {
 		r.early = append(r.early, row)
 	} else {
 		r.late = append(r.late, row)
@@ -139,9 +139,21 @@ func (r Reader) IsStatic() bool { return r.static }
 // NeedsNoStatus reports whether an object of the kind can be healthy without one, so that nothing may wait for one.
 func (r Reader) NeedsNoStatus() bool { return r.static || r.readyWhenEmpty != "" }
 
+// ReadyTypes are the conditions that must not be left over in a status that is ready.
+func (r Reader) ReadyTypes() []string { return r.readyTypes }
+
+// By returns a reader that has one dialect alone, as an exported check does.
+func (r Reader) By(d Dialect) Reader {
+	r.addedReady = Row{}
+	if d.Otherwise == "" {
+		d.Otherwise = "Working"
+	}
+	return r.with(Named{Name: "short", Dialect: &d})
+}
+
 // IsKnown reports whether the config or the catalogue says when the kind is ready.
 func (r Reader) IsKnown() bool {
-	saysReady := func(row namedRow) bool { return row.dialect != GeneralName && row.Means.state() == Ready }
+	saysReady := func(row namedRow) bool { return row.dialect != GeneralName && row.Means.State() == Ready }
 	return r.last().Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(r.late, saysReady)
 }
 
@@ -154,11 +166,11 @@ func (r Reader) ReportsByReady(holds func(fieldpath.Path) bool) *bool {
 			return slices.Contains([]string{"ready", "stalled", "reconciling"}, strings.ToLower(w.source))
 		}
 		switch {
-		case row.dialect == GeneralName, row.dialect == addedName, row.Below.source == "metadata.generation", row.Means.state() == Paused:
+		case row.dialect == GeneralName, row.dialect == addedName, row.Below.source == "metadata.generation", row.Means.State() == Paused:
 		case len(row.Fields) > 0 && !slices.ContainsFunc(row.Fields, func(p Path) bool { return holds(p.steps) }):
 		case len(row.Fields) > 0, slices.ContainsFunc(row.Conditions, func(w Word) bool { return !isForKstatus(w) }):
 			return new(false)
-		case row.Means.state() == Ready && len(row.Reasons) == 0:
+		case row.Means.State() == Ready && len(row.Reasons) == 0:
 			// The later rows are about an object that is not Ready, which kstatus sees.
 			return new(true)
 		case row.Conditions.match("ready"):
@@ -172,8 +184,8 @@ func (r Reader) last() Named { return r.dialects[len(r.dialects)-1] }
 
 // Paths lists the fields that a reading may look at, beside conditions and generations.
 func (r Reader) Paths() []fieldpath.Path {
-	paths := append([]fieldpath.Path{parentRefs(), usualMessage(), {"status", "conditions"}}, r.Schema.Reads...)
-	named := suspensions()
+	paths := append([]fieldpath.Path{parentRefs(), usualMessage(), {"status", "conditions"}, {"status", generationField}}, r.Schema.Reads...)
+	named := Suspensions()
 	for _, row := range slices.Concat(r.early, r.late) {
 		named = append(append(named, row.Below, row.Message), row.Fields...)
 		for _, guard := range slices.Concat(row.When, row.Unless) {
@@ -193,6 +205,7 @@ func parentRefs() fieldpath.Path { return fieldpath.Path{"spec", "parentRefs"} }
 
 func usualMessage() fieldpath.Path { return fieldpath.Path{"status", "message"} }
 
-func suspensions() []Path {
+// Suspensions are the fields that pause an object of any kind.
+func Suspensions() []Path {
 	return []Path{{"spec.suspend", fieldpath.Path{"spec", "suspend"}}, {"spec.paused", fieldpath.Path{"spec", "paused"}}}
 }

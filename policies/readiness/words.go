@@ -40,6 +40,21 @@ func (w Word) MarshalText() ([]byte, error) { return []byte(w.source), nil }
 // Words match what some of them includes and none excludes. If all exclude, they include the rest.
 type Words []Word
 
+// Globs returns the patterns as they were written.
+func (words Words) Globs() (includes, excludes []string) {
+	for _, w := range words {
+		if w.excludes {
+			excludes = append(excludes, w.source[1:])
+		} else {
+			includes = append(includes, w.source)
+		}
+	}
+	return includes, excludes
+}
+
+// Match ignores letter case.
+func (words Words) Match(text string) bool { return words.match(strings.ToLower(text)) }
+
 // match takes a text in lower case. An empty one matches nothing.
 func (words Words) match(lower string) bool {
 	included, includes := false, false

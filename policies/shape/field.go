@@ -13,6 +13,7 @@ import (
 type Field struct {
 	// Declared is false for a field that is only preserved as unknown.
 	Declared bool
+	IsText   bool
 	// Defaults are the values that the API server may fill in.
 	Defaults []any
 }
@@ -57,6 +58,7 @@ func fieldAt(s schema, path fieldpath.Path) (Field, bool) {
 		if !field.Declared {
 			break
 		}
+		field.IsText = s.Type == "string" && i == len(path)-1
 		if value := path[i+1:].Get(statedDefault(s)); value != nil {
 			field.Defaults = append(field.Defaults, value)
 		}

@@ -29,7 +29,6 @@ type Slot struct {
 	Implicit bool
 	// DeclaredInteger is false for a slot that only exists because unknown fields are kept.
 	DeclaredInteger bool
-	Nullable        bool
 	// TakesString is also true for a field that may be a number or a string.
 	TakesString bool
 	// Writable is true if any generation is valid there, and is stored.
@@ -45,8 +44,6 @@ type List struct {
 	Slot Slot
 	// Own is false for a list that may be a copy of another object's.
 	Own bool
-	// Plain is true if the type, status and reason of each item are strings, and its generation an integer.
-	Plain bool
 }
 
 // Nested reports whether the list lies inside another.
@@ -81,7 +78,7 @@ func slotIn(parent schema) Slot {
 	case field.Type == "string":
 		return Slot{Type: StringSlot, TakesString: true, Writable: writable}
 	case field.Type == "integer", field.Type == "number", field.Type == "":
-		return Slot{Type: IntegerSlot, DeclaredInteger: field.Type == "integer", Nullable: field.Nullable, TakesString: field.Type == "", Writable: writable}
+		return Slot{Type: IntegerSlot, DeclaredInteger: field.Type == "integer", TakesString: field.Type == "", Writable: writable}
 	}
 	return Slot{}
 }
@@ -113,7 +110,7 @@ func listsIn(parent schema, at fieldpath.Path) []List {
 		}
 		item := itemOf(field)
 		if holdsConditions(name, item) {
-			lists = append(lists, List{Path: path, Slot: slotIn(item), Plain: !field.Nullable && isPlain(item)})
+			lists = append(lists, List{Path: path, Slot: slotIn(item)})
 		}
 		lists = append(lists, listsIn(item, path.Child(fieldpath.Each))...)
 	}
@@ -127,15 +124,6 @@ func itemOf(list schema) schema {
 		item.XPreserveUnknownFields = list.XPreserveUnknownFields
 	}
 	return item
-}
-
-func isPlain(item schema) bool {
-	for name, usual := range map[string]string{"type": "string", "status": "string", "reason": "string", GenerationField: "integer"} {
-		if field, declared := item.Properties[name]; declared && (field.Type != usual || field.Nullable) || !declared && preserves(item) {
-			return false
-		}
-	}
-	return !item.Nullable
 }
 
 // isOpen reports whether conditions can be where the schema does not say.

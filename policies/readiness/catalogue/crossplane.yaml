@@ -18,6 +18,7 @@ crossplane-definitions:
   rows:
     - {conditions: [Established, Offered], is: ["!True"], means: Working}
     - {conditions: [Established], is: [True], means: Ready}
+  otherwise: Working
 crossplane-operations:
   source: crossplane/crossplane
   match: {groups: [ops.crossplane.io]}

@@ -2,6 +2,7 @@ package trust
 
 import (
 	"bytes"
+	"context"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -13,69 +14,104 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/glob"
+	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/policies/readiness/export"
+	"github.com/statute-dev/statute/policies/text"
 )
 
-// ArgoCDLimit is the most that a ConfigMap holds.
-const ArgoCDLimit = 1 << 20
+// maxScript is the most that a ConfigMap holds.
+const maxScript = 1 << 20
 
 //go:embed argocd-kinds.txt
 var argoKinds string
 
-const argoComment = `# From statute readiness --argocd. Merge it into argocd-cm:
-#   kubectl -n argocd patch configmap argocd-cm --type merge --patch-file FILE
-`
-
-type configMap struct {
-	APIVersion string            `yaml:"apiVersion"`
-	Kind       string            `yaml:"kind"`
-	Metadata   map[string]string `yaml:"metadata"`
-	Data       map[string]string `yaml:"data"`
-}
-
-// ArgoCD writes health checks.
+// ArgoCD prints health checks.
 type ArgoCD struct {
-	Config *policies.Config
+	*Exporter
 	// Scripts is a copy of Argo CD's resource_customizations, or empty.
 	Scripts string
 	// Replaces is true if the kinds were asked for by name, and so get a check in place of Argo CD's own.
 	Replaces bool
-	// Left names the CRDs that were left to Argo CD's own.
-	Left []string
+
+	paths []string
 }
 
-// Write writes data for argocd-cm, and returns its size.
-func (a *ArgoCD) Write(w io.Writer, crds []policies.CRD) (int, error) {
-	scripts, err := a.findScripts()
-	if err != nil {
-		return 0, err
+// Patch returns a kustomize patch of argocd-cm.
+func (a *ArgoCD) Patch(ctx context.Context, crds []policies.CRD) (_ string, err error) {
+	if a.paths, err = a.findScripts(); err != nil {
+		return "", err
 	}
-	own := glob.New(strings.Split(strings.TrimSpace(argoKinds), "\n")[1:]...)
-	data := map[string]string{}
-	for _, copies := range Kinds(crds) {
-		export, waits := a.Config.Export(copies)
-		kind, key := copies[0].Group+"/"+copies[0].Kind, copies[0].Group+"_"+copies[0].Kind
-		script := ""
-		switch path := scriptFor(kind, scripts); {
-		case !waits:
-			continue
-		case path != "":
-			theirs, err := readScript(filepath.Join(a.Scripts, path))
-			if err != nil {
-				return 0, err
-			}
-			script = export.LuaGuard() + "\n-- Argo CD's own script\n" + theirs
-		case own.Match(kind) && !a.Replaces:
-			a.Left = append(a.Left, copies[0].GroupResource().String())
-			continue
-		default:
-			script = export.Lua()
+	var data strings.Builder
+	for _, c := range a.candidates(ctx, crds) {
+		script, err := a.scriptOf(ctx, c)
+		if err != nil {
+			return "", err
 		}
-		data["resource.customizations.health."+key] = script
-		data["resource.customizations.useOpenLibs."+key] = "true"
+		if script == "" {
+			continue
+		}
+		key := c.CRD().Group + "_" + c.CRD().Kind
+		fmt.Fprintf(&data, "  %s: |\n", text.Plain("resource.customizations.health."+key))
+		for line := range strings.Lines(script) {
+			data.WriteString(strings.TrimRight("    "+line, " \t\n") + "\n")
+		}
+		// Argo CD's own scripts have the libraries.
+		if export.NeedsOpenLibs(script) || a.theirScript(c) != "" {
+			fmt.Fprintf(&data, "  %s: \"true\"\n", text.Plain("resource.customizations.useOpenLibs."+key))
+		}
 	}
-	return writeYAML(w, argoComment, configMap{"v1", "ConfigMap", map[string]string{"name": "argocd-cm"}, data})
+	document := "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: argocd-cm\ndata:\n" + data.String()
+	if data.Len() == 0 {
+		// A null would delete all keys.
+		document = strings.TrimSuffix(document, "\n") + " {}\n"
+	}
+	return a.finish("--argocd", "List it under patches in the kustomization that installs Argo CD.", document), nil
+}
+
+// scriptOf is empty for a kind that is left out.
+func (a *ArgoCD) scriptOf(ctx context.Context, c candidate) (string, error) {
+	kind := c.CRD().Group + "/" + c.CRD().Kind
+	builtIn := glob.New(strings.Split(strings.TrimSpace(argoKinds), "\n")[1:]...)
+	hasOne := a.theirScript(c) != "" || a.Scripts == "" && builtIn.Match(kind)
+
+	switch {
+	case kind == "argoproj.io/Application" && !a.Replaces:
+		a.leaveOut(c, "a script for Argo CD's own kind would replace yours")
+	case a.theirScript(c) != "":
+		return a.guarded(ctx, c)
+	case hasOne && !a.Replaces:
+		a.leaveOut(c, "Argo CD has its own scripts, which --argocd-scripts can guard")
+	case !a.isKnown(c):
+	case hasOne:
+		return c.check.ArgoCD("Suspended"), a.nameHeld(ctx, c, isAnyObject)
+	default:
+		return c.check.ArgoCD("Healthy"), a.nameHeld(ctx, c, isAnyObject)
+	}
+	return "", nil
+}
+
+// isAnyObject stands for Argo CD, which passes each object of a kind that it has no script for.
+func isAnyObject(map[string]any) bool { return true }
+
+func (a *ArgoCD) guarded(ctx context.Context, c candidate) (string, error) {
+	theirs, err := readScript(filepath.Join(a.Scripts, a.theirScript(c)))
+	if err != nil {
+		return "", err
+	}
+	script := c.check.Guard(theirs)
+	if script == "" {
+		a.leaveOut(c, "Argo CD has its own scripts, and they give no generation for a guard to test")
+		return "", nil
+	}
+	isStale := func(object map[string]any) bool { return c.check.Reader.Read(object).State == readiness.Stale }
+	return script, a.nameHeld(ctx, c, isStale)
+}
+
+func (a *ArgoCD) theirScript(c candidate) string {
+	return scriptFor(c.CRD().Group+"/"+c.CRD().Kind, a.paths)
 }
 
 func (a *ArgoCD) findScripts() ([]string, error) {
@@ -106,9 +142,9 @@ func scriptFor(kind string, paths []string) string {
 func readScript(path string) (string, error) {
 	var script []byte
 	fault := input.Stream(path, nil, func(r io.Reader) (err error) {
-		script, err = io.ReadAll(io.LimitReader(r, ArgoCDLimit+1))
+		script, err = io.ReadAll(io.LimitReader(r, maxScript+1))
 		switch {
-		case len(script) > ArgoCDLimit:
+		case len(script) > maxScript:
 			return errors.New("is above the 1 MiB that a ConfigMap holds")
 		case !input.IsText(script):
 			return input.ErrEncoding
@@ -120,5 +156,6 @@ func readScript(path string) (string, error) {
 	if fault != nil {
 		return "", fault
 	}
-	return strings.ReplaceAll(string(script), "\r\n", "\n"), nil
+	// A block of YAML can hold no other control character.
+	return terminal.Lines(strings.NewReplacer("\r\n", "\n", "\t", "  ").Replace(string(script))), nil
 }

@@ -1,39 +1,70 @@
 package trust
 
 import (
-	"io"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/utils/ptr"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/policies/text"
 )
 
-// FluxLimit is the most that kubectl apply can keep in the annotations of one object.
-const FluxLimit = 256 << 10
-
-const fluxComment = "# From statute readiness --flux. Put this in the spec of a Kustomization or a HelmRelease.\n"
-
-type healthCheck struct {
-	APIVersion string `yaml:"apiVersion"`
-	Kind       string `yaml:"kind"`
-	Current    string `yaml:"current"`
-	Failed     string `yaml:"failed,omitempty"`
-}
-
-// WriteFlux writes healthCheckExprs for the kinds that kstatus may misread, and returns their size.
-func WriteFlux(w io.Writer, config *policies.Config, crds []policies.CRD, verdicts []policies.Trust) (int, error) {
-	misread := map[string]bool{}
-	for _, t := range verdicts {
-		misread[t.Name] = misread[t.Name] || t.Cure != policies.CureNone || !ptr.Deref(t.KstatusOnFailure, false)
-	}
-	var checks []healthCheck
-	for _, copies := range Kinds(crds) {
-		crd := copies[0]
-		if export, waits := config.Export(copies); waits && misread[crd.GroupResource().String()] {
-			check := healthCheck{APIVersion: crd.Group + "/" + export.Version, Kind: crd.Kind}
-			check.Current, check.Failed = export.CEL()
-			checks = append(checks, check)
+// Flux returns healthCheckExprs for the kinds that kstatus may misread.
+func (e *Exporter) Flux(ctx context.Context, crds []policies.CRD) (string, error) {
+	var checks strings.Builder
+	for _, c := range e.candidates(ctx, crds) {
+		switch {
+		case c.short.WhenEmpty != "":
+			e.leaveOut(c, "they can be healthy without a status, on which Flux's expressions fail")
+		case c.isReadByKstatus():
+			e.leaveOut(c, "Flux reads them correctly")
+		case e.isKnown(c):
+			checks.WriteString(fluxEntry(c))
+			isCurrent := func(object map[string]any) bool { return readiness.Kstatus(object).Status == kstatus.CurrentStatus }
+			if err := e.nameHeld(ctx, c, isCurrent); err != nil {
+				return "", err
+			}
 		}
 	}
-	return writeYAML(w, fluxComment, map[string][]healthCheck{"healthCheckExprs": checks})
+	document := "healthCheckExprs:\n" + checks.String()
+	if checks.Len() == 0 {
+		document = "healthCheckExprs: []\n"
+	}
+	return e.finish("--flux", "It belongs in the spec of a Kustomization or a HelmRelease.", document), nil
+}
+
+func (c candidate) isReadByKstatus() bool {
+	versions := c.Trust(func(string) policies.Usage { return c.usage })
+	return !slices.ContainsFunc(versions, func(t policies.Trust) bool {
+		return t.Cure != policies.CureNone || !ptr.Deref(t.KstatusOnFailure, false)
+	})
+}
+
+func fluxEntry(c candidate) string {
+	current, failed := c.check.Flux()
+	entry := fmt.Sprintf("  # %s\n  - apiVersion: %s\n    kind: %s\n    current: >-\n%s",
+		c.check.Summary(), text.Plain(c.CRD().Group+"/"+c.version), text.Plain(c.CRD().Kind), folded(current))
+	if failed != "" {
+		entry += "    failed: >-\n" + folded(failed)
+	}
+	return entry
+}
+
+// folded breaks a long expression before its operators. YAML joins the lines with the spaces that they replace.
+func folded(expression string) string {
+	const indent, width = "      ", 110
+	var lines []string
+	for part := range strings.SplitSeq(strings.NewReplacer(" && ", "\n&& ", " || ", "\n|| ").Replace(expression), "\n") {
+		if last := len(lines) - 1; last >= 0 && (len(lines[last])+len(part) < width || strings.HasSuffix(lines[last], " ")) {
+			lines[last] += " " + part
+		} else {
+			lines = append(lines, indent+part)
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
 }

@@ -2,14 +2,9 @@
 package trust
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"io"
-	"maps"
 	"slices"
-
-	yamlv3 "go.yaml.in/yaml/v3"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -57,29 +52,4 @@ func Distinct(crds []policies.CRD) []policies.CRD {
 		}
 		return isCopy
 	})
-}
-
-// Kinds groups the CRDs that define one kind, in order of their names.
-func Kinds(crds []policies.CRD) (kinds [][]policies.CRD) {
-	byName := map[string][]policies.CRD{}
-	for _, crd := range crds {
-		name := crd.Group + "/" + crd.Kind
-		byName[name] = append(byName[name], crd)
-	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		kinds = append(kinds, byName[name])
-	}
-	return kinds
-}
-
-// writeYAML writes a document after a comment, and returns how many bytes the document has.
-func writeYAML(w io.Writer, comment string, document any) (int, error) {
-	var body bytes.Buffer
-	encoder := yamlv3.NewEncoder(&body)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(document); err != nil {
-		return 0, err
-	}
-	_, err := io.WriteString(w, comment+body.String())
-	return body.Len(), err
 }

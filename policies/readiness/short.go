@@ -93,6 +93,8 @@ type Short struct {
 	Dialect
 	// Unknown says why the kind is not known, if it is not. The dialect is then only the start of one.
 	Unknown string
+	// IsInferred is true if no dialect says when the kind is ready, so that the CRD or the objects had to.
+	IsInferred bool
 }
 
 // Short goes by the config and the catalogue. If they do not say when the kind is ready, it goes by the CRD, and then by the stored objects.
@@ -106,8 +108,7 @@ func (r Reader) Short(seen Seen) Short {
 	if r.readyWhenEmpty != "" {
 		short.WhenEmpty = "Ready"
 	}
-	saysReady := func(row Row) bool { return row.Means.state() == Ready && !row.isEarly() }
-	if short.Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(short.Rows, saysReady) {
+	if short.Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(short.Rows, r.Schema.saysReady) {
 		return short
 	}
 
@@ -117,12 +118,19 @@ func (r Reader) Short(seen Seen) Short {
 	}
 	switch {
 	case inferred == nil:
-		return Short{Dialect{Rows: r.start(seen)}, "nothing shows how it says that it is ready"}
+		return Short{Dialect: Dialect{Rows: r.start(seen)}, Unknown: "nothing shows how it says that it is ready"}
 	case seen.Unclear > 0:
-		return Short{Dialect{Rows: r.start(seen)}, fmt.Sprintf("the status of %d of its objects is unclear", seen.Unclear)}
+		return Short{Dialect: Dialect{Rows: r.start(seen)}, Unknown: fmt.Sprintf("the status of %d of its objects is unclear", seen.Unclear)}
 	}
-	short.Rows = append(short.Rows, inferred...)
+	short.Rows, short.IsInferred = append(short.Rows, inferred...), true
 	return short
+}
+
+// saysReady is false for the catalogue's rule for a whole group, if this kind's columns show other conditions for done.
+func (s Schema) saysReady(row Row) bool {
+	shown := filter(s.conditionColumns, isDoneCondition)
+	fits := !row.Exact || shown == nil || slices.ContainsFunc(shown, row.Conditions.Match)
+	return row.Means.State() == Ready && !row.IsEarly() && fits
 }
 
 // canApply is false for a rule on fields that the schema would prune.
@@ -170,18 +178,18 @@ func conditionRows(done []string) (rows []Row) {
 		return other != first && generalReading(status).State != Ready
 	}
 	if others := filter(done, outweighs); others != nil {
-		rows = append(rows, Row{Conditions: literals(others...), Is: notTrue(), Means: "Working", isExact: true})
+		rows = append(rows, Row{Conditions: literals(others...), Is: notTrue(), Means: "Working", Exact: true})
 	}
-	return append(rows, Row{Conditions: literals(first), Is: literals("True"), Means: "Ready", isExact: true})
+	return append(rows, Row{Conditions: literals(first), Is: literals("True"), Means: "Ready", Exact: true})
 }
 
 // rows is nil unless one of the field's words means done.
 func (f stateField) rows() (rows []Row) {
 	for _, meaning := range []Meaning{"Failing", "Paused", "Ready"} {
-		words := filter(f.words, func(word string) bool { return meaningOf(word) == meaning.state() })
+		words := filter(f.words, func(word string) bool { return meaningOf(word) == meaning.State() })
 		switch {
 		case words != nil:
-			rows = append(rows, Row{Fields: []Path{newPath(f.path)}, Is: literals(words...), Means: meaning, isExact: true})
+			rows = append(rows, Row{Fields: []Path{newPath(f.path)}, Is: literals(words...), Means: meaning, Exact: true})
 		case meaning == "Ready":
 			return nil
 		}
@@ -223,7 +231,11 @@ func (r Reader) start(seen Seen) (rows []Row) {
 // Config prints the dialect as a config for one kind.
 func (s Short) Config(name string, kind Kind) string {
 	list := func(words Words) string {
-		return "[" + listed(words, func(w Word) string { return yamlWord(w.source) }) + "]"
+		quoted := make([]string, len(words))
+		for i, w := range words {
+			quoted[i] = yamlWord(w.source)
+		}
+		return "[" + strings.Join(quoted, ", ") + "]"
 	}
 	lines := []string{
 		"dialects:",
@@ -233,7 +245,7 @@ func (s Short) Config(name string, kind Kind) string {
 	}
 	for _, row := range s.Rows {
 		subject := "conditions: " + list(row.Conditions)
-		if row.Fields != nil {
+		if len(row.Fields) > 0 {
 			subject = "fields: [" + yamlWord(row.Fields[0].source) + "]"
 		}
 		lines = append(lines, fmt.Sprintf("      - {%s, is: %s, means: %s}", subject, list(row.Is), row.Means))

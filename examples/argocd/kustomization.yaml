@@ -1,0 +1,4 @@
+resources:
+  - argocd-cm.yaml
+patches:
+  - path: health.yaml

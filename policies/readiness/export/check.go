@@ -1,0 +1,140 @@
+// Package export prints one kind's dialect as a health check: in CEL for Flux, and in Lua for Argo CD.
+package export
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/policies/readiness"
+)
+
+// Check is a kind's short dialect, with what its schema says about generations.
+type Check struct {
+	readiness.Dialect
+	// Reader reads by that dialect alone.
+	Reader readiness.Reader
+	// Conditions is "conditions", or the list of status whose items have them, such as "parents". It is empty if there are none.
+	Conditions string
+	// HasParents is true if those items count only while spec.parentRefs names them.
+	HasParents bool
+	// InStatus and InConditions say where the controller sets observedGeneration.
+	InStatus, InConditions bool
+	// IsText reports whether the schema declares a field as a string.
+	IsText func(fieldpath.Path) bool
+}
+
+func (c Check) isNested() bool { return c.Conditions != "" && c.Conditions != "conditions" }
+
+// rules returns those that read nothing of status, and then the others.
+func (c Check) rules() (early, late []readiness.Row) {
+	for _, row := range c.Rows {
+		switch {
+		case row.IsEarly():
+			early = append(early, row)
+		case len(row.Fields) > 0 || c.Conditions != "":
+			late = append(late, row)
+		}
+	}
+	return early, late
+}
+
+func (c Check) suspensions() []readiness.Path {
+	return slices.DeleteFunc(readiness.Suspensions(), func(p readiness.Path) bool { return !c.Reader.CanHold(p.Steps()) })
+}
+
+// readyTypes are the conditions that must be current: those of readyConditions that the rules name, and Ready unless they name only others.
+func (c Check) readyTypes() (types []string) {
+	isOpen := func(row readiness.Row) bool {
+		names, _ := row.Conditions.Globs()
+		return !row.IsEarly() && (names == nil || !arePlain(names))
+	}
+	mayHaveReady := c.Otherwise.State().Passes() || slices.ContainsFunc(c.Rows, isOpen)
+	for _, name := range c.Reader.ReadyTypes() {
+		names := func(row readiness.Row) bool { return len(row.Conditions) > 0 && row.Conditions.Match(name) }
+		if slices.ContainsFunc(c.Rows, names) || name == "Ready" && mayHaveReady {
+			types = append(types, name)
+		}
+	}
+	if types == nil {
+		return []string{"Ready"}
+	}
+	return types
+}
+
+// Summary says what the check waits for.
+func (c Check) Summary() string {
+	var goals []string
+	_, late := c.rules()
+	for _, row := range late {
+		if goal := describe(row); row.Means.State() == readiness.Ready && !slices.Contains(goals, goal) {
+			goals = append(goals, goal)
+		}
+	}
+	summary := "Waits for " + cmp.Or(strings.Join(goals, ", or for "), "a status that reports no failure")
+
+	testsGeneration := func(row readiness.Row) bool { return row.Below.String() == "metadata.generation" }
+	if c.InStatus || c.InConditions || slices.ContainsFunc(late, testsGeneration) {
+		return summary + " at the current generation."
+	}
+	return summary + ". It waits on create and not on update, since the kind gives no generation."
+}
+
+// describe is safe in a comment and in a message.
+func describe(row readiness.Row) string {
+	either := func(words readiness.Words) string {
+		includes, excludes := words.Globs()
+		for _, word := range excludes {
+			includes = append(includes, "!"+word)
+		}
+		return strings.Join(includes, "|")
+	}
+	subject, value := either(row.Conditions), "="+spelled(either(row.Is))
+	if len(row.Fields) > 0 {
+		subject = row.Fields[0].String()
+	}
+	if !row.Below.IsZero() {
+		value = " below " + row.Below.String()
+	}
+	quoted := strconv.QuoteToASCII(subject + value)
+	return quoted[1 : len(quoted)-1]
+}
+
+// spelled writes a condition's status as Kubernetes does.
+func spelled(word string) string {
+	return cmp.Or(map[string]string{"true": "True", "false": "False"}[word], word)
+}
+
+var (
+	identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	keyword    = regexp.MustCompile(`^(and|as|break|const|continue|do|else|elseif|end|false|for|function|goto|if|import|in|let|local|loop|namespace|` +
+		`nil|not|null|or|package|repeat|return|then|true|until|var|void|while)$`)
+	plainWord = regexp.MustCompile(`^[ -)+->@-~]+$`)
+)
+
+func isName(key string) bool { return identifier.MatchString(key) && !keyword.MatchString(key) }
+
+// arePlain is false if some word is a glob, or not ASCII.
+func arePlain(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !plainWord.MatchString(word) })
+}
+
+// cutList splits a path at its first list or map of any keys. The step is empty if it has none.
+func cutList(path fieldpath.Path) (before fieldpath.Path, step string, after fieldpath.Path) {
+	at := slices.IndexFunc(path, func(step string) bool { return step == fieldpath.Each || step == readiness.AnyKey })
+	if at < 0 {
+		return path, "", nil
+	}
+	return path[:at], path[at], path[at+1:]
+}
+
+func mapped[T any](items []T, write func(T) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = write(item)
+	}
+	return texts
+}

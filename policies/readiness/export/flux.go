@@ -1,0 +1,208 @@
+package export
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/policies/readiness"
+)
+
+// flux prints one check. Flux itself waits while an integer status.observedGeneration differs from the generation.
+type flux struct {
+	Check
+	cel
+}
+
+// Flux returns the expressions current and failed of healthCheckExprs. failed is empty unless a failure can be shown to be this generation's.
+func (c Check) Flux() (current, failed string) {
+	f := flux{c, cel{c.IsText}}
+	current = f.and("!has(metadata.deletionTimestamp)", f.decide(f.passes, f.isCurrent()))
+	failed = f.decide(f.fails, f.isDated())
+	if failed == no {
+		failed = ""
+	}
+	return current, failed
+}
+
+func (f flux) passes(state readiness.State) string {
+	switch {
+	case state == readiness.Ready, state == readiness.Paused && f.Conditions != "conditions":
+		return yes
+	case state == readiness.Paused:
+		// As kstatus alone does.
+		return "!status.?conditions.orValue([]).exists(c, c.type == 'Ready' && c.status != 'True')"
+	}
+	return no
+}
+
+func (flux) fails(state readiness.State) string {
+	if state == readiness.Stalled {
+		return yes
+	}
+	return no
+}
+
+// decide tries the rules in their order. Those on status count only if it is about this generation.
+func (f flux) decide(outcome func(readiness.State) string, isAboutNow string) string {
+	early, late := f.rules()
+	decision := outcome(f.Otherwise.State())
+	takesAbsentCount := func(row readiness.Row) bool { return !row.Below.IsZero() && outcome(row.Means.State()) != no }
+	if decision != no || slices.ContainsFunc(late, takesAbsentCount) {
+		isAboutNow = f.and("size(status) > 0", isAboutNow)
+	}
+	if decision == no {
+		late = withoutNeedless(late, outcome)
+	}
+	for _, run := range slices.Backward(runs(late, outcome)) {
+		decision = f.choose(f.test(run...), outcome(run[0].Means.State()), decision)
+	}
+	decision = f.and(isAboutNow, decision)
+	if f.isNested() && decision != no {
+		decision = "[" + f.items() + "].exists(items, " + decision + ")"
+	}
+
+	whilePaused := outcome(readiness.Paused)
+	if whilePaused != yes && whilePaused != no && f.Reader.Initial == nil {
+		// To read a status that is absent is an error, and CEL cannot test for one.
+		whilePaused = f.or("has(metadata.managedFields) && !metadata.managedFields.exists(m, has(m.subresource))", whilePaused)
+	}
+	for _, field := range f.suspensions() {
+		decision = f.choose(celValue(field.Steps(), no)+" == true", whilePaused, decision)
+	}
+	for _, row := range slices.Backward(early) {
+		switch state := row.Means.State(); state {
+		case readiness.Paused:
+			decision = f.choose(f.test(row), whilePaused, decision)
+		default:
+			decision = f.choose(f.test(row), outcome(state), decision)
+		}
+	}
+	return decision
+}
+
+func (f flux) choose(test, then, otherwise string) string {
+	switch then {
+	case yes:
+		return f.or(test, otherwise)
+	case no:
+		return f.and(f.not(test), otherwise)
+	}
+	return "(" + test + " ? " + then + " : " + otherwise + ")"
+}
+
+// runs groups the rules on conditions that follow each other with one outcome, so that they share a loop.
+func runs(rows []readiness.Row, outcome func(readiness.State) string) (all [][]readiness.Row) {
+	for i, row := range rows {
+		if i > 0 && len(row.Fields) == 0 && len(rows[i-1].Fields) == 0 && outcome(row.Means.State()) == outcome(rows[i-1].Means.State()) {
+			all[len(all)-1] = append(all[len(all)-1], row)
+		} else {
+			all = append(all, []readiness.Row{row})
+		}
+	}
+	return all
+}
+
+func withoutNeedless(rows []readiness.Row, outcome func(readiness.State) string) (needed []readiness.Row) {
+	for i, row := range rows {
+		if outcome(row.Means.State()) != no || overlaps(row, rows[i+1:], outcome) {
+			needed = append(needed, row)
+		}
+	}
+	return needed
+}
+
+// overlaps is false if a rule cannot apply together with any later one that counts, so that it can be left out.
+func overlaps(row readiness.Row, later []readiness.Row, outcome func(readiness.State) string) bool {
+	subject := func(r readiness.Row) string {
+		types, excluded := r.Conditions.Globs()
+		names := append(mapped(r.Fields, readiness.Path.String), types...)
+		if len(names) != 1 || excluded != nil || !r.Below.IsZero() || strings.ContainsAny(names[0], "*?[") || types != nil && names[0] != "Ready" {
+			return ""
+		}
+		return names[0]
+	}
+	return slices.ContainsFunc(later, func(other readiness.Row) bool {
+		values, _ := other.Is.Globs()
+		isApart := subject(row) != "" && subject(row) == subject(other) && values != nil && arePlain(values) && !slices.ContainsFunc(values, row.Is.Match)
+		return outcome(other.Means.State()) != no && !isApart
+	})
+}
+
+// test takes one rule on fields, or some on conditions.
+func (f flux) test(rows ...readiness.Row) string {
+	if len(rows[0].Fields) > 0 {
+		return f.and(fieldTest(f, rows[0]), guardTest(f, rows[0]))
+	}
+	tests := mapped(rows, func(row readiness.Row) string { return f.and(conditionTest(f, row), guardTest(f, row)) })
+	return f.someCondition(f.and(f.or(tests...), f.counts()))
+}
+
+// counts is false for a condition that is left over from another generation.
+func (f flux) counts() string {
+	if !f.InConditions {
+		return yes
+	}
+	return f.or(f.hasTop(), "c.?observedGeneration.orValue(0) in [0, metadata.generation]")
+}
+
+func (f flux) hasTop() string {
+	if f.InStatus && !f.IsText(fieldpath.Path{"status", "observedGeneration"}) {
+		return "has(status.observedGeneration)"
+	}
+	return no
+}
+
+func (f flux) someCondition(test string) string {
+	if !f.isNested() {
+		return "status.?conditions.orValue([]).exists(c, " + test + ")"
+	}
+	return "items.exists(p, p.?conditions.orValue([]).exists(c, " + test + "))"
+}
+
+// items are those of the list in status that count.
+func (f flux) items() string {
+	all := celValue(fieldpath.Path{"status", f.Conditions}, "[]")
+	if !f.HasParents {
+		return all
+	}
+	return all + ".filter(p, spec.?parentRefs.orValue([]).exists(r, ['kind', 'name', 'sectionName', 'port'].all(key, r[?key] == p.parentRef[?key])" +
+		" && r.?namespace.or(metadata.?namespace) == p.parentRef.?namespace.or(metadata.?namespace)))"
+}
+
+// isCurrent has the tests of the generation that neither Flux nor the rules make.
+func (f flux) isCurrent() string {
+	test := yes
+	if f.InStatus && f.hasTop() == no {
+		test = f.or(f.not("status.?observedGeneration.orValue('').matches('^[0-9]+$')"), "status.observedGeneration == string(metadata.generation)")
+	}
+	if !f.InConditions {
+		return test
+	}
+
+	_, late := f.rules()
+	passing := slices.DeleteFunc(late, func(row readiness.Row) bool { return !row.Means.State().Passes() })
+	isByField := f.Otherwise.State().Passes() || slices.ContainsFunc(passing, func(row readiness.Row) bool { return len(row.Fields) > 0 })
+	if isByField {
+		test = f.and(test, f.or(f.not(f.someCondition(f.not(f.counts()))), f.someCondition(isThisGeneration)))
+	}
+	types := f.readyTypes()
+	needsAnother := func(row readiness.Row) bool {
+		names, _ := row.Conditions.Globs()
+		return !slices.Equal(names, types)
+	}
+	if isByField || f.isNested() || len(types) > 1 || slices.ContainsFunc(passing, needsAnother) {
+		test = f.and(test, f.not(f.someCondition(f.and(celOneOf("c.type", types, exact), f.not(f.counts())))))
+	}
+	return test
+}
+
+const isThisGeneration = "c.?observedGeneration.orValue(0) == metadata.generation"
+
+// isDated keeps an old failure from failing the commit that mends it.
+func (f flux) isDated() string {
+	if f.InConditions {
+		return f.or(f.hasTop(), f.someCondition(isThisGeneration))
+	}
+	return f.hasTop()
+}
