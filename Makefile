@@ -62,7 +62,7 @@ fuzz: ## Fuzz the decoding and judging of reviews for FUZZTIME
 
 bench: build ## Measure latency and memory; BENCHFLAGS=-help lists the options
 	@hack/tools.sh $(CLUSTER)
-	go test -run '^$$' -bench . ./policies ./policies/readiness ./cmd/statute
+	go test -run '^$$' -bench . ./policies ./health ./cmd/statute
 	@go -C e2e build -o ../bin/bench ./cmd/bench
 	bin/bench $(BENCHFLAGS)
 

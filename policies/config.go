@@ -17,11 +17,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/compile"
 	"github.com/statute-dev/statute/policies/config"
 	"github.com/statute-dev/statute/policies/presets"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules"
 )
 
@@ -33,7 +33,7 @@ type Config struct {
 	edits       []check.Edit
 	policies    []*policy
 	defaults    *policy
-	ownDialects []readiness.Named
+	ownDialects []health.Named
 	// now is zero until At is called.
 	now       time.Time
 	operators func() []operator

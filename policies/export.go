@@ -3,14 +3,14 @@ package policies
 import (
 	"slices"
 
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/health/export"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
-	"github.com/statute-dev/statute/policies/readiness/export"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
 // Export returns the health check of one version, and its short dialect. Unless that knows the kind, the check has no rules.
-func (i Inspector) Export(version string, u Usage) (export.Check, readiness.Short) {
+func (i Inspector) Export(version string, u Usage) (export.Check, health.Short) {
 	v, reader := i.crd.Version(version), i.Reader(version)
 	short := reader.Short(u.Seen)
 	c := export.Check{Reader: reader, IsText: func(path fieldpath.Path) bool {
@@ -36,6 +36,6 @@ func (i Inspector) Export(version string, u Usage) (export.Check, readiness.Shor
 }
 
 // Start prints the start of a dialect as a config.
-func (i Inspector) Start(short readiness.Short) string {
+func (i Inspector) Start(short health.Short) string {
 	return short.Config(i.crd.Plural, i.crd.kind())
 }

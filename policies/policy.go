@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/cel"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/config"
@@ -16,7 +17,6 @@ import (
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/format"
 	"github.com/statute-dev/statute/policies/glob"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules"
 )
 
@@ -44,7 +44,7 @@ type policy struct {
 	exceptions exception.List
 	rules      *rules.Set
 	enabled    []check.Options
-	vocabulary func() readiness.Vocabulary
+	vocabulary func() health.Vocabulary
 	// variants has the policy once more for each resource that reads another request key than its preset's.
 	variants map[string]*policy
 }
@@ -87,7 +87,7 @@ func (c *Config) join(name string, p config.Policy) *policy {
 		rules:      &p.Rules,
 		enabled:    p.Rules.Enabled(),
 	}
-	made.vocabulary = sync.OnceValue(func() readiness.Vocabulary { return c.vocabularyOf(made) })
+	made.vocabulary = sync.OnceValue(func() health.Vocabulary { return c.vocabularyOf(made) })
 	return made
 }
 

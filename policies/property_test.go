@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules/observedgeneration"
 	"github.com/statute-dev/statute/policies/ruletest"
 	"github.com/statute-dev/statute/policies/ruletest/writes"
@@ -96,7 +96,7 @@ func withoutTranslation(s *policies.Snapshot, c check.Change, object map[string]
 	at := slices.IndexFunc(s.CRDs, func(crd policies.CRD) bool { return crd.Plural == c.Resource.Resource && crd.Marked() })
 	status := jsonmap.Map(object, "status")
 	if all, isList := status["conditions"].([]any); at >= 0 && isList {
-		status["conditions"] = readiness.Theirs(all)
+		status["conditions"] = health.Theirs(all)
 	}
 	if at >= 0 && (status["conditions"] == nil || cmp.Equal(status["conditions"], []any{}) || s.CRDs[at].Version(c.Resource.Version).Retrofit.OnlyOwnConditions) {
 		delete(status, "conditions")

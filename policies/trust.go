@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/text"
@@ -60,7 +60,7 @@ type judgement struct {
 	usage            Usage
 	reportsByReady   *bool
 	sharesConditions bool
-	short            readiness.Short
+	short            health.Short
 }
 
 // verdict is the trust in a version that has some parts of the retrofit.

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/status"
@@ -25,9 +25,9 @@ type Usage struct {
 	// heldBack is true if the retrofit makes kstatus wait for one that has finished.
 	heldBack bool
 	// passed has the states of those that kstatus takes for ready.
-	passed sets.Set[readiness.State]
+	passed sets.Set[health.State]
 	// Seen has the words in which they report.
-	Seen readiness.Seen
+	Seen health.Seen
 }
 
 // Objects is how many were seen.
@@ -41,15 +41,15 @@ func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
 	reader := i.Reader(version)
 	reader.See(&u.Seen, object)
 	reading := reader.Read(object)
-	passes := readiness.Kstatus(object).Status == kstatus.CurrentStatus
-	passesBare := readiness.Kstatus(retrofit.Bare(object)).Status == kstatus.CurrentStatus
+	passes := health.Kstatus(object).Status == kstatus.CurrentStatus
+	passesBare := health.Kstatus(retrofit.Bare(object)).Status == kstatus.CurrentStatus
 	if passes {
 		u.passed = sets.New(reading.Lenient().State).Union(u.passed)
 	}
 	hasReady := w.Any(func(c status.Condition) bool { return c.List.IsMain() && c.Type == "Ready" })
-	u.repeatsType = u.repeatsType || readiness.RepeatsType(jsonmap.List(object, "status", shape.ConditionsField))
-	finished := reading.Lenient().State == readiness.Ready && !reading.Regardless
-	u.usesReady = u.usesReady || hasReady && reading.State != readiness.Silent
+	u.repeatsType = u.repeatsType || health.RepeatsType(jsonmap.List(object, "status", shape.ConditionsField))
+	finished := reading.Lenient().State == health.Ready && !reading.Regardless
+	u.usesReady = u.usesReady || hasReady && reading.State != health.Silent
 	u.evadesReady = u.evadesReady || reading.State.Fails() && passesBare || finished && !hasReady
 	if !finished {
 		return
@@ -91,7 +91,7 @@ func (u Usage) unfilled() shape.Unfilled {
 
 // wouldHold reports whether a retrofit would make kstatus wait for an object that it passes, and that has not failed.
 func (u Usage) wouldHold(m shape.Mark) bool {
-	return u.passed.HasAny(readiness.Silent, readiness.Working, readiness.Unclear) || u.passed.Has(readiness.Stale) && (m.Slot || m.Assume)
+	return u.passed.HasAny(health.Silent, health.Working, health.Unclear) || u.passed.Has(health.Stale) && (m.Slot || m.Assume)
 }
 
 func (u Usage) caveat() string {

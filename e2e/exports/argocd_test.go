@@ -9,7 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 )
 
 func toLua(state *lua.LState, value any) lua.LValue {
@@ -37,11 +37,11 @@ func toLua(state *lua.LState, value any) lua.LValue {
 	return table
 }
 
-// health is what a script tells Argo CD.
-type health struct{ status, message string }
+// answer is what a script tells Argo CD.
+type answer struct{ status, message string }
 
 // argoCD compiles a script with Argo CD's interpreter. Its own program takes a second for each object.
-func argoCD(t *testing.T, script string) func(object map[string]any) health {
+func argoCD(t *testing.T, script string) func(object map[string]any) answer {
 	t.Helper()
 	state := lua.NewState()
 	t.Cleanup(state.Close)
@@ -49,7 +49,7 @@ func argoCD(t *testing.T, script string) func(object map[string]any) health {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, script)
 	}
-	return func(object map[string]any) health {
+	return func(object map[string]any) answer {
 		t.Helper()
 		state.SetGlobal("obj", toLua(state, object))
 		if err := state.CallByParam(lua.P{Fn: compiled, NRet: 1, Protect: true}); err != nil {
@@ -57,28 +57,28 @@ func argoCD(t *testing.T, script string) func(object map[string]any) health {
 		}
 		defer state.Pop(1)
 		result := state.Get(-1)
-		return health{state.GetField(result, "status").String(), state.GetField(result, "message").String()}
+		return answer{state.GetField(result, "status").String(), state.GetField(result, "message").String()}
 	}
 }
 
-func healthOf(state readiness.State) string {
-	return cmp.Or(map[readiness.State]string{
-		readiness.Ready:   "Healthy",
-		readiness.Paused:  "Suspended",
-		readiness.Failing: "Degraded",
-		readiness.Stalled: "Degraded",
+func healthOf(state health.State) string {
+	return cmp.Or(map[health.State]string{
+		health.Ready:   "Healthy",
+		health.Paused:  "Suspended",
+		health.Failing: "Degraded",
+		health.Stalled: "Degraded",
 	}[state], "Progressing")
 }
 
 var verdict = regexp.MustCompile(`(?s)STATUS: (\w+)\nMESSAGE: (.*)\n`)
 
 // argoCDItself has Argo CD's own program judge an object by a ConfigMap.
-func argoCDItself(s lab.Sandbox, configMap string, object fields) health {
+func argoCDItself(s lab.Sandbox, configMap string, object fields) answer {
 	s.T.Helper()
 	text, err := json.Marshal(object)
 	lab.Must(s.T, err)
 	output := s.Run("argocd", "admin", "settings", "resource-overrides", "health", s.Write("object.json", string(text)), "--argocd-cm-path", s.Write("cm.yaml", configMap))
 	parts := verdict.FindStringSubmatch(output)
 	lab.Must(s.T, lab.Expect(parts != nil, "argocd printed %s", output))
-	return health{parts[1], parts[2]}
+	return answer{parts[1], parts[2]}
 }

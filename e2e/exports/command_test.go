@@ -49,13 +49,13 @@ func TestWhatTheCommandPrintsWorks(t *testing.T) {
 		kind, patch string
 		status      fields
 		flux        string
-		argo        health
+		argo        answer
 	}{
-		"Argo CD's script decides about a current status": {"Certificate", guarded, ready(2), "Current", health{"Suspended", "theirs"}},
-		"and not about a stale one":                       {"Certificate", guarded, ready(1), "InProgress", health{"Progressing", "The status is about an older generation"}},
-		"the message is the controller's":                 {"Widget", plain, ready(2), "Current", health{"Healthy", "all done"}},
-		"a dialect's text stays text":                     {"Widget", plain, fields{"phase": hostile, "observedGeneration": int64(2)}, "Failed", health{"Degraded", hostile}},
-		"a new object is not ready":                       {"Widget", plain, fields{}, "InProgress", health{"Progressing", "Waiting for the controller"}},
+		"Argo CD's script decides about a current status": {"Certificate", guarded, ready(2), "Current", answer{"Suspended", "theirs"}},
+		"and not about a stale one":                       {"Certificate", guarded, ready(1), "InProgress", answer{"Progressing", "The status is about an older generation"}},
+		"the message is the controller's":                 {"Widget", plain, ready(2), "Current", answer{"Healthy", "all done"}},
+		"a dialect's text stays text":                     {"Widget", plain, fields{"phase": hostile, "observedGeneration": int64(2)}, "Failed", answer{"Degraded", hostile}},
+		"a new object is not ready":                       {"Widget", plain, fields{}, "InProgress", answer{"Progressing", "Waiting for the controller"}},
 	} {
 		apiVersion := map[string]string{"Certificate": "cert-manager.io/v1", "Widget": "example.com/v1"}[test.kind]
 		object := fields{"apiVersion": apiVersion, "kind": test.kind, "metadata": fields{"generation": int64(2)}, "spec": fields{}, "status": test.status}

@@ -12,8 +12,8 @@ import (
 	"github.com/fluxcd/pkg/apis/kustomize"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/ruletest"
 )
 
@@ -21,7 +21,7 @@ var scenarios = flag.Uint64("scenarios", 400, "how many random CRDs to try, each
 
 func TestTheExportsAgreeWithTheReading(t *testing.T) {
 	t.Parallel()
-	seen := map[readiness.State]int{}
+	seen := map[health.State]int{}
 	for seed := range *scenarios {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { compare(t, dice{rand.New(rand.NewPCG(seed, 0))}, seen) })
 		if t.Failed() {
@@ -29,8 +29,8 @@ func TestTheExportsAgreeWithTheReading(t *testing.T) {
 		}
 	}
 	t.Log(seen)
-	for _, state := range []readiness.State{
-		readiness.Silent, readiness.Stale, readiness.Working, readiness.Failing, readiness.Stalled, readiness.Paused, readiness.Ready,
+	for _, state := range []health.State{
+		health.Silent, health.Stale, health.Working, health.Failing, health.Stalled, health.Paused, health.Ready,
 	} {
 		if seen[state] < int(*scenarios)/2 {
 			t.Errorf("only %d objects were %s", seen[state], state)
@@ -38,7 +38,7 @@ func TestTheExportsAgreeWithTheReading(t *testing.T) {
 	}
 }
 
-func compare(t *testing.T, d dice, seen map[readiness.State]int) {
+func compare(t *testing.T, d dice, seen map[health.State]int) {
 	source, err := json.Marshal(d.config())
 	lab.Must(t, err)
 	config := ruletest.Config(t, string(source))
@@ -70,7 +70,7 @@ func compare(t *testing.T, d dice, seen map[readiness.State]int) {
 		if got := inArgo(object); got.status != healthOf(reading.State) {
 			fail(got, script)
 		}
-		if got := guarded(object); reading.State == readiness.Stale && got.status == "Healthy" || reading.State == readiness.Ready && got.status != "Healthy" {
+		if got := guarded(object); reading.State == health.Stale && got.status == "Healthy" || reading.State == health.Ready && got.status != "Healthy" {
 			fail(got, guard)
 		}
 	}

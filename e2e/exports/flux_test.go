@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // flux compiles expressions with Flux's own evaluator. An error is a verdict of its own.
@@ -29,21 +29,21 @@ func flux(t *testing.T, expressions kustomize.HealthCheckExpressions) func(objec
 }
 
 // fluxAgrees allows for what Flux does itself, and for an object at rest, which it judges as kstatus does.
-func fluxAgrees(verdict string, reading readiness.Reading, object map[string]any) bool {
+func fluxAgrees(verdict string, reading health.Reading, object map[string]any) bool {
 	top, hasTop, _ := unstructured.NestedInt64(object, "status", "observedGeneration")
 	isUnready := slices.ContainsFunc(jsonmap.List(object, "status", "conditions"), func(c any) bool {
 		return c.(fields)["type"] == "Ready" && c.(fields)["status"] != "True"
 	})
-	isAtRest := reading.State == readiness.Paused || readiness.Suspension(object) != "" && !reading.Regardless
+	isAtRest := reading.State == health.Paused || health.Suspension(object) != "" && !reading.Regardless
 	switch {
 	case hasTop && top != 2, isAtRest && isUnready:
 		return verdict == "InProgress"
-	case reading.State == readiness.Paused && reading.Dated && verdict == "InProgress":
+	case reading.State == health.Paused && reading.Dated && verdict == "InProgress":
 		// A Ready that is left over holds it too.
 		return strings.Contains(jsonmap.Key(object["status"]), `"observedGeneration":1`)
-	case isAtRest, reading.State == readiness.Ready:
+	case isAtRest, reading.State == health.Ready:
 		return verdict == "Current"
-	case reading.State == readiness.Stalled && (reading.Dated || reading.Regardless):
+	case reading.State == health.Stalled && (reading.Dated || reading.Regardless):
 		return verdict == "Failed"
 	}
 	return verdict == "InProgress"

@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/ruletest"
 )
 
@@ -35,13 +35,13 @@ func (m *model) judgeReaders(o *object) {
 	switch {
 	case state.Passes():
 		want = kstatus.CurrentStatus
-	case state == readiness.Stalled:
+	case state == health.Stalled:
 		want = kstatus.FailedStatus
 	}
 	if with.Status != want && with.Status != without.Status {
 		m.t.Fatalf("%s %s is %s. kstatus says %s, and %s of its twin: %v", o.kind, o.name, state, with.Status, without.Status, subject.Object)
 	}
-	if state != readiness.Stale && without.Message == ownWords && with.Message != ownWords {
+	if state != health.Stale && without.Message == ownWords && with.Message != ownWords {
 		m.t.Fatalf("for %s %s kstatus has lost the controller's message, and says %q: %v", o.kind, o.name, with.Message, subject.Object)
 	}
 	if o.translate && state.IsUnfinished() && with.Status == kstatus.CurrentStatus {
@@ -49,7 +49,7 @@ func (m *model) judgeReaders(o *object) {
 	}
 }
 
-func (m *model) readerOf(o *operator) readiness.Reader {
+func (m *model) readerOf(o *operator) health.Reader {
 	config := ruletest.Config(m.t, "")
 	crd := ruletest.Describe(m.t, config, m.Admin.Reload(o.layout.manifest(subjects, o.kind)).Object)
 	return config.Inspector(crd).Reader(o.layout.versions[0].name)

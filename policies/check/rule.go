@@ -3,9 +3,9 @@ package check
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/cel"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/status"
 )
@@ -72,7 +72,7 @@ type Target struct {
 	RequestKey string
 	// Vocabulary is that of the policy's observed-generation rule, even if that is off. Denials go by it, and all else by the Reader.
 	Vocabulary status.Vocabulary
-	Reader     readiness.Reader
+	Reader     health.Reader
 	// StampsTop is true if stampFrom fills the top level, and StampsGeneration if it does so with the generation.
 	StampsTop, StampsGeneration bool
 	// Assumes is true if the retrofit takes a status write to be about the stored generation.

@@ -2,28 +2,28 @@
 package config
 
 import (
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/exception"
 	"github.com/statute-dev/statute/policies/format"
 	"github.com/statute-dev/statute/policies/glob"
 	"github.com/statute-dev/statute/policies/presets"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/rules"
 )
 
 // Config is the whole file.
 type Config struct {
-	APIVersion        APIVersion                   `json:"apiVersion"`
-	Kind              Kind                         `json:"kind"`
-	MaxMode           check.Mode                   `json:"maxMode"`
-	Exempt            glob.Subjects                `json:"exempt"`
-	Exceptions        Exceptions                   `json:"exceptions"`
-	Contact           format.Line                  `json:"contact,omitempty"`
-	Dialects          map[string]readiness.Dialect `json:"dialects,omitempty"`
-	NamespaceSelector Selector                     `json:"namespaceSelector"`
-	Audit             Audit                        `json:"audit"`
-	Defaults          Defaults                     `json:"defaults"`
-	Policies          map[string]Policy            `json:"policies"`
+	APIVersion        APIVersion                `json:"apiVersion"`
+	Kind              Kind                      `json:"kind"`
+	MaxMode           check.Mode                `json:"maxMode"`
+	Exempt            glob.Subjects             `json:"exempt"`
+	Exceptions        Exceptions                `json:"exceptions"`
+	Contact           format.Line               `json:"contact,omitempty"`
+	Dialects          map[string]health.Dialect `json:"dialects,omitempty"`
+	NamespaceSelector Selector                  `json:"namespaceSelector"`
+	Audit             Audit                     `json:"audit"`
+	Defaults          Defaults                  `json:"defaults"`
+	Policies          map[string]Policy         `json:"policies"`
 }
 
 // Default enrols nothing.

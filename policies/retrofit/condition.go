@@ -7,9 +7,9 @@ import (
 
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
@@ -20,30 +20,30 @@ func verdictOn(conditions []any) kstatus.Status {
 	if len(conditions) == 0 {
 		return kstatus.CurrentStatus
 	}
-	return readiness.KstatusOf(map[string]any{listField: conditions}, 1)
+	return health.KstatusOf(map[string]any{listField: conditions}, 1)
 }
 
 // condition returns the one that tells kstatus what the reading is, or nil if none is needed or fits.
 // mayFail is true if the top level will be current, so that the next change of spec outweighs a Stalled.
-func (s Stamper) condition(reading readiness.Reading, theirs []any, verdict kstatus.Status, mayFail bool) map[string]any {
+func (s Stamper) condition(reading health.Reading, theirs []any, verdict kstatus.Status, mayFail bool) map[string]any {
 	r := s.Version.Retrofit
-	fails := reading.State == readiness.Stalled && reading.Dated && mayFail
-	waits := reading.State.IsUnfinished() || reading.State == readiness.Silent && r.Added.Waiting
+	fails := reading.State == health.Stalled && reading.Dated && mayFail
+	waits := reading.State.IsUnfinished() || reading.State == health.Silent && r.Added.Waiting
 	if !r.Added.Translate || !waits || verdict != kstatus.CurrentStatus && (!fails || verdict == kstatus.FailedStatus) {
 		return nil
 	}
 	own := ownCondition(reading, fails, r.Room)
 	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == own["type"] }
-	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || readiness.RepeatsType(theirs) {
+	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || health.RepeatsType(theirs) {
 		return nil
 	}
 	return own
 }
 
-func ownCondition(reading readiness.Reading, fails bool, room shape.Room) map[string]any {
+func ownCondition(reading health.Reading, fails bool, room shape.Room) map[string]any {
 	message := []rune(cmp.Or(reading.Message, string(reading.State)))
 	message = message[:min(int64(len(message)), room.MaxMessage)]
-	return without(readiness.Own(reading.State, string(message), fails), room.LeftOut...)
+	return without(health.Own(reading.State, string(message), fails), room.LeftOut...)
 }
 
 // asStored returns the stored condition if it says the same, since the schema may have given that one defaults.
@@ -62,7 +62,7 @@ func asStored(own map[string]any, old map[string]any) any {
 func withoutOwn(object map[string]any, r shape.Retrofit) map[string]any {
 	fields := without(jsonmap.Map(object, "status"))
 	all := jsonmap.List(fields, listField)
-	switch theirs := readiness.Theirs(all); {
+	switch theirs := health.Theirs(all); {
 	case r.OnlyOwnConditions:
 		delete(fields, listField)
 	case len(theirs) < len(all):
@@ -75,7 +75,7 @@ func withoutOwn(object map[string]any, r shape.Retrofit) map[string]any {
 // In a map list, the API server merges the two if they have one type.
 func unmerged(object, old map[string]any) map[string]any {
 	stored := jsonmap.List(old, "status", listField)
-	at := slices.IndexFunc(stored, readiness.IsOwn)
+	at := slices.IndexFunc(stored, health.IsOwn)
 	if at < 0 {
 		return object
 	}

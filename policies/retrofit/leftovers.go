@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
@@ -67,11 +67,11 @@ type Reapplied struct {
 func (l Leftovers) Reapply(object map[string]any) *Reapplied {
 	conditions := jsonmap.List(object, "status", listField)
 	applier, isApplied := applierOfList(object)
-	if !isApplied || !slices.ContainsFunc(conditions, readiness.IsOwn) {
+	if !isApplied || !slices.ContainsFunc(conditions, health.IsOwn) {
 		return nil
 	}
 	owned := without(jsonmap.Map(object, "status"))
 	maps.DeleteFunc(owned, func(name string, _ any) bool { return applier.status()["f:"+name] == nil })
-	owned[listField] = readiness.Theirs(conditions)
+	owned[listField] = health.Theirs(conditions)
 	return &Reapplied{Manager: jsonmap.Text(applier.fields, "manager"), Status: owned}
 }

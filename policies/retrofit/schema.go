@@ -6,10 +6,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
@@ -69,7 +69,7 @@ func mark(own map[string]any, m shape.Mark, r shape.Retrofit) {
 	}
 	if m.Conditions {
 		fields := map[string]any{}
-		for name := range readiness.OwnValues() {
+		for name := range health.OwnValues() {
 			fields[name] = map[string]any{"type": "string"}
 		}
 		add("properties", listField, map[string]any{
@@ -79,7 +79,7 @@ func mark(own map[string]any, m shape.Mark, r shape.Retrofit) {
 		})
 	}
 	if m.Waiting {
-		add("default", listField, []any{ownCondition(readiness.Reading{State: readiness.Silent, Message: readiness.NoStatus}, false, r.Room)})
+		add("default", listField, []any{ownCondition(health.Reading{State: health.Silent, Message: health.NoStatus}, false, r.Room)})
 	}
 	if m.Placeholder {
 		// The default of the author's own slot stays what it is.

@@ -7,10 +7,10 @@ import (
 
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/status"
 )
@@ -30,7 +30,7 @@ func topOf(object map[string]any) any { return jsonmap.Map(object, "status")[top
 // Stamper keeps Statute's fields in the status of one version's objects.
 type Stamper struct {
 	Version shape.Version
-	Reader  readiness.Reader
+	Reader  health.Reader
 	// Fills is true if Statute copies a generation to the top level, and Assumes if it does so for a status that gives none.
 	Fills, Assumes bool
 	// RuleDates is true if the generations in conditions are stampFrom's, and not the controller's.
@@ -77,14 +77,14 @@ func (s Stamper) newWrite(c check.Change) write {
 	w.generation, _ = jsonmap.Map(c.Old, "metadata")["generation"].(int64)
 	delete(w.theirs, topField)
 	// The top level is put in or left out by hand.
-	w.Reader.Top = readiness.Top{}
+	w.Reader.Top = health.Top{}
 	w.Reader.SkipsAhead = true
 	w.Reader.SkipsGenerations = s.RuleDates && c.FieldManager == status.AssumeManager
 	return w
 }
 
 // read goes by the stored spec and metadata, since a write to /status cannot change those.
-func (w write) read(top any) readiness.Reading {
+func (w write) read(top any) health.Reading {
 	fields := without(w.theirs)
 	setOrDelete(fields, topField, top, top != nil)
 	return w.Reader.Read(map[string]any{"metadata": w.change.Old["metadata"], "spec": w.spec, "status": fields}).Lenient()
@@ -108,7 +108,7 @@ func (w write) stamped() map[string]any {
 }
 
 // with returns the status with what a reading calls for. stays is true if the top level is the controller's.
-func (w write) with(reading readiness.Reading, stays bool) map[string]any {
+func (w write) with(reading health.Reading, stays bool) map[string]any {
 	theirs := jsonmap.List(w.theirs, listField)
 	verdict := kstatus.CurrentStatus
 	if !reading.State.Passes() {
@@ -146,26 +146,26 @@ func (w write) isControllers() bool {
 }
 
 // givesWay keeps a stamp that came back from a backup from sticking. The reading is of the status without it.
-func (w write) givesWay(reading readiness.Reading) bool {
+func (w write) givesWay(reading health.Reading) bool {
 	r := w.Version.Retrofit
 	mayBeStamp := r.Added.Slot || w.Fills && jsonmap.Equal(w.given, topOf(w.change.Old)) && !hasNamedOwner(w.change.Object)
 	value := status.Number(w.given)
 	isImpossible := (value < 1 || value > float64(w.generation)) && !jsonmap.Equal(w.given, r.InitialTop)
-	return mayBeStamp && (isImpossible || reading.State == readiness.Ready && (reading.Dated || w.Assumes))
+	return mayBeStamp && (isImpossible || reading.State == health.Ready && (reading.Dated || w.Assumes))
 }
 
 // top returns Statute's top level, or nil for none. told says whether the conditions make kstatus wait or fail.
-func (w write) top(reading readiness.Reading, told bool) any {
+func (w write) top(reading health.Reading, told bool) any {
 	r := w.Version.Retrofit
 	stored, _ := topOf(w.change.Old).(int64)
 	// A controller may read its own field back, and skip an object in which that is current.
-	mayMislead := w.Assumes && !r.SlotAdded && reading.State != readiness.Ready
+	mayMislead := w.Assumes && !r.SlotAdded && reading.State != health.Ready
 	switch {
-	case reading.State == readiness.Silent, reading.State.IsUnfinished() && !told:
+	case reading.State == health.Silent, reading.State.IsUnfinished() && !told:
 		return w.holdBack()
-	case reading.State == readiness.Stale && w.Fills && stored >= 1 && stored < w.generation:
+	case reading.State == health.Stale && w.Fills && stored >= 1 && stored < w.generation:
 		return stored
-	case reading.State == readiness.Stale && w.Fills:
+	case reading.State == health.Stale && w.Fills:
 		return w.holdBack()
 	case w.Fills && reading.Dated && !mayMislead:
 		return w.generation
@@ -182,8 +182,8 @@ func (w write) top(reading readiness.Reading, told bool) any {
 }
 
 // mayAssume is false for a patch of Statute's own, which shows nothing about the controller, unless there is nothing to doubt.
-func (w write) mayAssume(reading readiness.Reading) bool {
-	isSuspended := readiness.Suspension(map[string]any{"spec": w.spec}) != ""
+func (w write) mayAssume(reading health.Reading) bool {
+	isSuspended := health.Suspension(map[string]any{"spec": w.spec}) != ""
 	return !status.IsStatutes(w.change.FieldManager) || w.generation == 1 || w.given == nil || reading.Regardless || isSuspended
 }
 

@@ -1,8 +1,8 @@
 package retrofit
 
 import (
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/status"
 )
@@ -21,7 +21,7 @@ func (s Stamper) IsStale(object map[string]any) bool {
 	if !s.Assumes {
 		object = Bare(object)
 	}
-	return s.Reader.Read(object).State == readiness.Stale
+	return s.Reader.Read(object).State == health.Stale
 }
 
 // AwaitsAssumption is true for a stored object that would be ready, and whose controller may have skipped a write that changes nothing.
@@ -31,7 +31,7 @@ func (s Stamper) AwaitsAssumption(object map[string]any) bool {
 	}
 	w := s.newWrite(emptyPatch(object, status.AssumeManager))
 	reading := w.read(nil)
-	return reading.State == readiness.Ready && !reading.Dated && w.given != w.generation && w.stamped()[topField] == w.generation
+	return reading.State == health.Ready && !reading.Dated && w.given != w.generation && w.stamped()[topField] == w.generation
 }
 
 // Bare returns a stored object without Statute's condition, and without a top level that no client has written.

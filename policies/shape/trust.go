@@ -9,7 +9,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/text"
 )
 
@@ -38,7 +38,7 @@ func (v Version) Trust(added Mark, unfilled Unfilled) Trust {
 	// The stamp copies from the conditions, so a slot that was added is as good as theirs.
 	onUpdate := v.OwnsTop() && v.Top.DeclaredInteger && !unfilled.Top || added.Slot && slices.ContainsFunc(v.Lists, filled) || added.Assume
 	return Trust{
-		OnCreate:    added.Placeholder || added.Waiting || v.Retrofit.Added.InDefault() == nil && readiness.KstatusOf(v.Initial, 1) == kstatus.InProgressStatus,
+		OnCreate:    added.Placeholder || added.Waiting || v.Retrofit.Added.InDefault() == nil && health.KstatusOf(v.Initial, 1) == kstatus.InProgressStatus,
 		OnUpdate:    onUpdate,
 		KubectlWait: onUpdate || slices.ContainsFunc(v.Lists, func(l List) bool { return l.IsMain() && filled(l) }),
 	}

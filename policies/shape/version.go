@@ -8,8 +8,8 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // Version is the shape of one version's schema.
@@ -35,7 +35,7 @@ type Version struct {
 	ReportsByReady *bool
 	// Initial is the status of a new object, or nil if it has none.
 	Initial map[string]any
-	Health  readiness.Schema
+	Health  health.Schema
 
 	Retrofit Retrofit
 
@@ -132,7 +132,7 @@ func read(definition apiextensionsv1.CustomResourceDefinitionVersion, paths []fi
 	if declared {
 		v.Retrofit = retrofitOf(root, authored)
 	}
-	v.Health = readiness.SchemaOf(authored, definition.AdditionalPrinterColumns)
+	v.Health = health.SchemaOf(authored, definition.AdditionalPrinterColumns)
 	v.readFields(root, slices.Concat(paths, v.Health.Reads))
 	v.Nonces = noncesIn(root.Properties["spec"], "spec")
 	return v

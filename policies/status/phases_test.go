@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheUsualPhasesAreTheGeneralDialects(t *testing.T) {
-	data, err := os.ReadFile("../readiness/general.yaml")
+	data, err := os.ReadFile("../../health/general.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}

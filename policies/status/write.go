@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/cel"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 	"github.com/statute-dev/statute/policies/text"
 )
@@ -109,7 +109,7 @@ byStatute = fieldManager in statutesManagers
 
 // Number reads a slot. Anything but a number or a decimal string is 0, which carries nothing.
 func Number(value any) float64 {
-	number, _ := readiness.ParseGeneration(value)
+	number, _ := health.ParseGeneration(value)
 	return number
 }
 
@@ -151,7 +151,7 @@ func (w Write) Changes(ignored ...string) bool {
 // KeepsTheirs reports whether status.conditions stays as it is, apart from Statute's own.
 func (w Write) KeepsTheirs() bool {
 	now, was := jsonmap.List(w.Status, shape.ConditionsField), jsonmap.List(w.Stored, shape.ConditionsField)
-	return slices.EqualFunc(readiness.Theirs(now), readiness.Theirs(was), jsonmap.Equal)
+	return slices.EqualFunc(health.Theirs(now), health.Theirs(was), jsonmap.Equal)
 }
 
 // theirs returns a status without Statute's condition, and without a list that has no other.
@@ -159,7 +159,7 @@ func (w Write) theirs(fields map[string]any) map[string]any {
 	if _, has := fields[shape.ConditionsField]; !has || !w.retrofitted {
 		return fields
 	}
-	conditions := readiness.Theirs(jsonmap.List(fields, shape.ConditionsField))
+	conditions := health.Theirs(jsonmap.List(fields, shape.ConditionsField))
 	fields = maps.Clone(fields)
 	delete(fields, shape.ConditionsField)
 	if len(conditions) > 0 {

@@ -8,9 +8,9 @@ import (
 
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/text"
 )
 
@@ -41,7 +41,7 @@ type Trial struct {
 // moment is a step as a careful reader sees it.
 type moment struct {
 	Step
-	readiness.Reading
+	health.Reading
 	// looksReady is what kstatus concludes.
 	looksReady bool
 	generation int64
@@ -49,7 +49,7 @@ type moment struct {
 	reported bool
 }
 
-func (m moment) isReady() bool { return m.reported && m.State == readiness.Ready }
+func (m moment) isReady() bool { return m.reported && m.State == health.Ready }
 
 func (m moment) details() check.Details {
 	return check.Details{"generation": strconv.FormatInt(m.generation, 10), "state": text.Show(m.Message)}
@@ -62,18 +62,18 @@ type History struct {
 }
 
 // Read judges each step. A status without a generation counts once it differs from the one that the generation began with.
-func Read(t Trial, reader readiness.Reader) History {
+func Read(t Trial, reader health.Reader) History {
 	h := History{unhandled: t.Unhandled}
 	var inherited any
 	spoke := false
 	for i, step := range t.Steps {
-		m := moment{Step: step, Reading: reader.Read(step.Object), looksReady: readiness.Kstatus(step.Object).Status == kstatus.CurrentStatus}
+		m := moment{Step: step, Reading: reader.Read(step.Object), looksReady: health.Kstatus(step.Object).Status == kstatus.CurrentStatus}
 		m.generation, _ = jsonmap.Map(step.Object, "metadata")["generation"].(int64)
 		if i == 0 || m.generation != h.moments[i-1].generation {
 			inherited, spoke = step.Object["status"], false
 		}
 		spoke = spoke || !jsonmap.Equal(step.Object["status"], inherited)
-		silent := m.State == readiness.Silent || m.State == readiness.Stale
+		silent := m.State == health.Silent || m.State == health.Stale
 		m.reported = !silent && (m.Dated || spoke || m.Regardless)
 		h.moments = append(h.moments, m)
 	}

@@ -1,8 +1,8 @@
 package conduct
 
 import (
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // NeverReady finds a generation that did not become ready.
@@ -21,7 +21,7 @@ func NeverReady() check.Check {
 			}
 			last := h.moments[len(h.moments)-1]
 			details := last.details()
-			if last.State == readiness.Ready {
+			if last.State == health.Ready {
 				details["state"] = "the status of the generation before"
 			}
 			return []check.Fault{{Path: "status.conditions", Details: details}}

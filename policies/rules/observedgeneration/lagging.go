@@ -1,8 +1,8 @@
 package observedgeneration
 
 import (
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/status"
 )
 
@@ -34,12 +34,12 @@ func (w write) lag() (check.Fault, bool) {
 		Details: check.Details{"value": status.Show(seen), "generation": status.Show(w.Generation)},
 		Pending: "observed " + status.Show(seen),
 	}
-	return fault, (seen >= 1 || seen == -1) && seen < w.Generation && (state == readiness.Stale || state == readiness.Silent)
+	return fault, (seen >= 1 || seen == -1) && seen < w.Generation && (state == health.Stale || state == health.Silent)
 }
 
 // saysReady reports whether status would be ready, if it were about the current generation.
 func (w write) saysReady() bool {
 	reader := w.target.Reader
 	reader.SkipsGenerations = true
-	return reader.Read(w.object).State == readiness.Ready
+	return reader.Read(w.object).State == health.Ready
 }

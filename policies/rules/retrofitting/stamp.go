@@ -1,8 +1,8 @@
 package retrofitting
 
 import (
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/status"
 )
 
@@ -30,7 +30,7 @@ changesConditions = !conditionsReport && has(status.conditions) != has(storedSta
 changesEntries = hasMorePaths && (!fewConditions || conditionLists.exists(where, !('main' in where.is) && where.now != where.was && differInWords(where.now, where.was)))
     || hasOpenStatus && [status, storedStatus].exists(side, size(side) > 512
         || side.exists(key, mayBeRead(key, side[key]) && fieldOf(status, key) != fieldOf(storedStatus, key)))
-mayBeRead(key, value) = size(key) < 100 && key.matches('` + readiness.NamePattern + `') || type(value) == list && asList(status.conditions) == []
+mayBeRead(key, value) = size(key) < 100 && key.matches('` + health.NamePattern + `') || type(value) == list && asList(status.conditions) == []
     || type(value) == map && ['phase', 'state', 'status', 'health'].exists(name, name in value)
 differInWords(now, was) = count(now) + count(was) > 130 || now.map(items, wordsIn(items)) != was.map(items, wordsIn(items))
 wordsIn(items) = items.map(item, type(item) == map, [item[?'type'], item[?'status'], item[?'reason'], item[?'message'], item[?'observedGeneration']])

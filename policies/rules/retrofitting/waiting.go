@@ -3,8 +3,8 @@ package retrofitting
 import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/status"
 	"github.com/statute-dev/statute/policies/text"
@@ -22,8 +22,8 @@ func Waiting() check.Check {
 		Finds: check.In(func(w write) []check.Fault {
 			bare := retrofit.Bare(w.Object)
 			reading := w.Reader.Read(bare).Lenient()
-			held := readiness.Kstatus(bare).Status == kstatus.CurrentStatus && readiness.Kstatus(w.Object).Status != kstatus.CurrentStatus
-			if !held || reading.State != readiness.Silent && !reading.State.IsUnfinished() || w.missedStamp() {
+			held := health.Kstatus(bare).Status == kstatus.CurrentStatus && health.Kstatus(w.Object).Status != kstatus.CurrentStatus
+			if !held || reading.State != health.Silent && !reading.State.IsUnfinished() || w.missedStamp() {
 				return nil
 			}
 			details := check.Details{"reason": text.Show(reading.Message)}

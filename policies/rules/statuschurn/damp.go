@@ -3,9 +3,9 @@ package statuschurn
 import (
 	"slices"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/cel"
 	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // Damp turns a write that says nothing new into one that keeps its resourceVersion and causes no watch event.
@@ -26,5 +26,5 @@ func Damp() check.Edit {
 // reordersHistory is true for conditions that repeat a type. Readers go by their order.
 func reordersHistory(restored check.Assignment) bool {
 	list, _ := restored.Value.([]any)
-	return readiness.RepeatsType(list)
+	return health.RepeatsType(list)
 }

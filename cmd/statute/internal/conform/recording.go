@@ -9,7 +9,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/rules/conduct"
 )
 
@@ -50,7 +50,7 @@ func record(ctx context.Context, client *cluster.Client, t kind.Target, timeline
 
 func (r *recording) add(o *unstructured.Unstructured) {
 	o.SetManagedFields(nil)
-	concluded := readiness.Kstatus(o.Object).Status
+	concluded := health.Kstatus(o.Object).Status
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	step := conduct.Step{Object: o.Object, Stage: r.stage}
@@ -92,7 +92,7 @@ func (r *recording) awaitReady(ctx context.Context, generation int64, timeout ti
 		current := latest.GetGeneration() >= generation
 		ready := current && r.target.Kind.Converged(r.target.Kind.Resource.Version, r.trial)
 		r.mu.Unlock()
-		if ready || current && r.target.Kind.Read(latest).State == readiness.Stalled || time.Now().After(deadline) {
+		if ready || current && r.target.Kind.Read(latest).State == health.Stalled || time.Now().After(deadline) {
 			return ready, nil
 		}
 		if err := r.pause(ctx, poll); err != nil {

@@ -7,8 +7,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/shape"
 )
 
@@ -33,7 +33,7 @@ type Verdict struct {
 }
 
 // Read is the reading, as the commands give it.
-func (k *Kind) Read(o *unstructured.Unstructured) readiness.Reading {
+func (k *Kind) Read(o *unstructured.Unstructured) health.Reading {
 	reading := k.read(o)
 	reading.Message = oneLine(reading.Message)
 	return reading
@@ -49,9 +49,9 @@ func oneLine(message string) string {
 	return strings.Join(strings.Fields(cut), " ")
 }
 
-func (k *Kind) read(o *unstructured.Unstructured) readiness.Reading {
+func (k *Kind) read(o *unstructured.Unstructured) health.Reading {
 	if !k.Custom {
-		return readiness.ReadBuiltIn(o.Object)
+		return health.ReadBuiltIn(o.Object)
 	}
 	if k.Unchecked && o.GetManagedFields() != nil && WritesOf(o).Status.IsZero() {
 		// Nobody wrote this status, so it is the default of a CRD that cannot be read.
@@ -61,9 +61,9 @@ func (k *Kind) read(o *unstructured.Unstructured) readiness.Reading {
 	reading := k.Reader(k.Resource.Version).Read(o.Object)
 	switch {
 	case o.GetDeletionTimestamp() != nil:
-		reading.State, reading.Message, reading.Regardless = readiness.Stalled, "it is being deleted", true
-	case k.hasNoStatus() && reading.State == readiness.Silent:
-		reading.State, reading.Message, reading.Regardless = readiness.Ready, noStatus, true
+		reading.State, reading.Message, reading.Regardless = health.Stalled, "it is being deleted", true
+	case k.hasNoStatus() && reading.State == health.Silent:
+		reading.State, reading.Message, reading.Regardless = health.Ready, noStatus, true
 	}
 	return reading
 }
@@ -75,14 +75,14 @@ func (k *Kind) hasNoStatus() bool {
 }
 
 // Judge is for a wait. Only a controller that has given up fails it, since others retry.
-func Judge(reading readiness.Reading) Verdict {
+func Judge(reading health.Reading) Verdict {
 	v := Verdict{State: Waiting, Message: reading.Message}
 	switch reading.State {
-	case readiness.Stalled:
+	case health.Stalled:
 		v.State = Failed
-	case readiness.Paused:
+	case health.Paused:
 		v.Message = "it is paused: " + reading.Message
-	case readiness.Ready:
+	case health.Ready:
 		v.State = Ready
 	default:
 	}
@@ -96,7 +96,7 @@ func Judge(reading readiness.Reading) Verdict {
 }
 
 // MayBeOld reports whether a status may be from before the last change of spec, though it does not look it.
-func MayBeOld(reading readiness.Reading) bool {
+func MayBeOld(reading health.Reading) bool {
 	return (!reading.Dated || reading.Assumed) && !reading.Regardless
 }
 
@@ -108,29 +108,29 @@ func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
 	v.Caveat = ""
 	refusal, refused := k.Reader(k.Resource.Version).Refusal(o.Object)
 	switch state := reading.State; {
-	case state.Fails() || state == readiness.Paused:
+	case state.Fails() || state == health.Paused:
 		v.State = Failed
-	case refused && state != readiness.Stale:
+	case refused && state != health.Stale:
 		v.State, v.Message = Failed, oneLine(refusal)
-	case state == readiness.Unclear, state == readiness.Silent && jsonmap.Map(o.Object, "status")[shape.GenerationField] == nil:
+	case state == health.Unclear, state == health.Silent && jsonmap.Map(o.Object, "status")[shape.GenerationField] == nil:
 		v.State, v.Message = Ready, ""
 	}
 	return v
 }
 
 // Suspension says why a controller would leave an object alone, if it has been told to.
-func Suspension(reader readiness.Reader, o *unstructured.Unstructured) string {
-	if reading := reader.Read(o.Object); reading.State == readiness.Paused && reading.Regardless {
+func Suspension(reader health.Reader, o *unstructured.Unstructured) string {
+	if reading := reader.Read(o.Object); reading.State == health.Paused && reading.Regardless {
 		return reading.Message
 	}
-	if setting := readiness.Suspension(o.Object); setting != "" {
+	if setting := health.Suspension(o.Object); setting != "" {
 		return setting + " is true"
 	}
 	return ""
 }
 
 // HasNoController reports whether an object is ready whatever its status says.
-func HasNoController(reader readiness.Reader, o *unstructured.Unstructured) bool {
+func HasNoController(reader health.Reader, o *unstructured.Unstructured) bool {
 	reading := reader.Read(o.Object)
-	return reading.State == readiness.Ready && reading.Regardless
+	return reading.State == health.Ready && reading.Regardless
 }

@@ -12,23 +12,23 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/text"
 )
 
 // Line is one object's.
 type Line struct {
-	APIVersion string          `json:"apiVersion"`
-	Kind       string          `json:"kind"`
-	Namespace  string          `json:"namespace"`
-	Name       string          `json:"name"`
-	State      readiness.State `json:"state"`
-	Dated      bool            `json:"dated"`
-	Message    string          `json:"message"`
-	Kstatus    kstatus.Status  `json:"kstatus"`
-	Dialect    string          `json:"dialect"`
+	APIVersion string         `json:"apiVersion"`
+	Kind       string         `json:"kind"`
+	Namespace  string         `json:"namespace"`
+	Name       string         `json:"name"`
+	State      health.State   `json:"state"`
+	Dated      bool           `json:"dated"`
+	Message    string         `json:"message"`
+	Kstatus    kstatus.Status `json:"kstatus"`
+	Dialect    string         `json:"dialect"`
 }
 
 // Table writes JSON at once, and text when it is flushed.
@@ -52,7 +52,7 @@ func (t *Table) Add(target kind.Target) {
 		State:      reading.State,
 		Dated:      reading.Dated,
 		Message:    reading.Message,
-		Kstatus:    readiness.Kstatus(o.Object).Status,
+		Kstatus:    health.Kstatus(o.Object).Status,
 		Dialect:    reading.Dialect,
 	}
 	t.Objects++
@@ -65,7 +65,7 @@ func (t *Table) Add(target kind.Target) {
 		return
 	}
 	state := string(l.State)
-	if !l.Dated && !reading.Regardless && l.State != readiness.Silent {
+	if !l.Dated && !reading.Regardless && l.State != health.Silent {
 		state += " (undated)"
 	}
 	t.rows = append(t.rows, []string{l.Kind, finding.Name(l.Namespace, l.Name), state, string(l.Kstatus), l.Message})
@@ -78,7 +78,7 @@ func (t *Table) AddFiles(config *policies.Config, manifests *input.Manifests, pa
 	manifests.Each(paths, func(o *input.Object) *input.Error {
 		_, fault := known.Learn(o)
 		if generation, isGiven := jsonmap.Map(o.Object, "metadata")["generation"]; isGiven {
-			if _, isNumber := readiness.ParseGeneration(generation); !isNumber {
+			if _, isNumber := health.ParseGeneration(generation); !isNumber {
 				return o.Errorf("metadata.generation", "metadata.generation is %s; give the number, or leave the field out", text.Show(generation))
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
-	"github.com/statute-dev/statute/policies/readiness"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/retrofit"
 	"github.com/statute-dev/statute/policies/text"
 )
@@ -63,14 +63,14 @@ func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *R
 	reader := planned.inspector.Reader(resource.Version)
 	verbs := map[kstatus.Status]string{kstatus.CurrentStatus: "passes it", kstatus.FailedStatus: "fails on it"}
 	verbOn := func(object map[string]any) string {
-		return cmp.Or(verbs[readiness.Kstatus(object).Status], "waits for it")
+		return cmp.Or(verbs[health.Kstatus(object).Status], "waits for it")
 	}
 	result.Objects, err = r.eachObject(ctx, resource, func(o *unstructured.Unstructured) error {
 		before, after := verbOn(o.Object), verbOn(planned.inspector.Stamped(resource.Version, o.Object))
 		reading := reader.Read(retrofit.Bare(o.Object))
 		said := text.Cut(cmp.Or(reading.Message, string(reading.State)))
 		if before == after {
-			if reading.State == readiness.Unclear {
+			if reading.State == health.Unclear {
 				result.Unclear = append(result.Unclear, remarkOn(o, "its status is unclear, so Helm "+before+" as before: "+said))
 			}
 			return nil

@@ -15,10 +15,10 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/health/export"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/glob"
-	"github.com/statute-dev/statute/policies/readiness"
-	"github.com/statute-dev/statute/policies/readiness/export"
 	"github.com/statute-dev/statute/policies/text"
 )
 
@@ -106,7 +106,7 @@ func (a *ArgoCD) guarded(ctx context.Context, c candidate) (string, error) {
 		a.leaveOut(c, "Argo CD has its own scripts, and they give no generation for a guard to test")
 		return "", nil
 	}
-	isStale := func(object map[string]any) bool { return c.check.Reader.Read(object).State == readiness.Stale }
+	isStale := func(object map[string]any) bool { return c.check.Reader.Read(object).State == health.Stale }
 	return script, a.nameHeld(ctx, c, isStale)
 }
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/health/export"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/readiness"
-	"github.com/statute-dev/statute/policies/readiness/export"
 	"github.com/statute-dev/statute/policies/text"
 	"github.com/statute-dev/statute/webhook/listing"
 )
@@ -38,7 +38,7 @@ type candidate struct {
 	version string
 	usage   policies.Usage
 	check   export.Check
-	short   readiness.Short
+	short   health.Short
 }
 
 func (c candidate) name() string { return c.CRD().GroupResource().String() }
@@ -84,7 +84,7 @@ func (e *Exporter) isKnown(c candidate) bool {
 		}
 	case c.short.IsInferred && silent > 0:
 		e.Notice("%s is left out, since %d of its objects have no status, and a check might wait for them for ever.", c.name(), silent)
-	case c.short.WhenEmpty == "" && !c.check.InStatus && unaware.Read(newObject).State == readiness.Ready:
+	case c.short.WhenEmpty == "" && !c.check.InStatus && unaware.Read(newObject).State == health.Ready:
 		e.leaveOut(c, "their default status says ready")
 	default:
 		return true

@@ -9,8 +9,8 @@ import (
 	"k8s.io/utils/ptr"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/text"
 )
 
@@ -25,7 +25,7 @@ func (e *Exporter) Flux(ctx context.Context, crds []policies.CRD) (string, error
 			e.leaveOut(c, "Flux reads them correctly")
 		case e.isKnown(c):
 			checks.WriteString(fluxEntry(c))
-			isCurrent := func(object map[string]any) bool { return readiness.Kstatus(object).Status == kstatus.CurrentStatus }
+			isCurrent := func(object map[string]any) bool { return health.Kstatus(object).Status == kstatus.CurrentStatus }
 			if err := e.nameHeld(ctx, c, isCurrent); err != nil {
 				return "", err
 			}

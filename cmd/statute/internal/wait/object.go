@@ -9,8 +9,8 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // object is what is kept of one. Its methods, and those of Waiter that take one, need the lock.
@@ -37,7 +37,7 @@ func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 	}
 	reading := o.group.kind.Read(stored)
 	v := w.judge(reading)
-	if reading.State == readiness.Unclear && !o.group.isExplained {
+	if reading.State == health.Unclear && !o.group.isExplained {
 		o.group.isExplained = true
 		w.Unclear(kind.Target{Kind: o.group.kind, Object: stored})
 	}
@@ -51,11 +51,11 @@ func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 	w.tell(o, v)
 }
 
-func (w *Waiter) judge(reading readiness.Reading) kind.Verdict {
+func (w *Waiter) judge(reading health.Reading) kind.Verdict {
 	switch {
-	case reading.State == readiness.Failing && w.FailFast:
+	case reading.State == health.Failing && w.FailFast:
 		return kind.Verdict{State: kind.Failed, Message: reading.Message}
-	case reading.State == readiness.Unclear && w.AllowUnclear:
+	case reading.State == health.Unclear && w.AllowUnclear:
 		return kind.Verdict{State: kind.Ready, Message: reading.Message, Caveat: "its status is unclear, and passes only by --allow-unclear"}
 	}
 	return kind.Judge(reading)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 	"github.com/statute-dev/statute/policies/text"
 )
 
@@ -43,11 +43,11 @@ func (l cel) number(path fieldpath.Path) string {
 	return celValue(path, "0")
 }
 
-func (l cel) matches(path fieldpath.Path, words readiness.Words, spelling spelling) string {
+func (l cel) matches(path fieldpath.Path, words health.Words, spelling spelling) string {
 	switch parent, step, rest := cutList(path); step {
 	case fieldpath.Each:
 		return celValue(parent, "[]") + ".exists(item, " + l.matches(append(fieldpath.Path{"item"}, rest...), words, spelling) + ")"
-	case readiness.AnyKey:
+	case health.AnyKey:
 		entries := celValue(parent, "{}")
 		return entries + ".exists(key, " + l.matches(append(fieldpath.Path{entries + "[key]"}, rest...), words, spelling) + ")"
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // flux prints one check. Flux itself waits while an integer status.observedGeneration differs from the generation.
@@ -25,29 +25,29 @@ func (c Check) Flux() (current, failed string) {
 	return current, failed
 }
 
-func (f flux) passes(state readiness.State) string {
+func (f flux) passes(state health.State) string {
 	switch {
-	case state == readiness.Ready, state == readiness.Paused && f.Conditions != "conditions":
+	case state == health.Ready, state == health.Paused && f.Conditions != "conditions":
 		return yes
-	case state == readiness.Paused:
+	case state == health.Paused:
 		// As kstatus alone does.
 		return "!status.?conditions.orValue([]).exists(c, c.type == 'Ready' && c.status != 'True')"
 	}
 	return no
 }
 
-func (flux) fails(state readiness.State) string {
-	if state == readiness.Stalled {
+func (flux) fails(state health.State) string {
+	if state == health.Stalled {
 		return yes
 	}
 	return no
 }
 
 // decide tries the rules in their order. Those on status count only if it is about this generation.
-func (f flux) decide(outcome func(readiness.State) string, isAboutNow string) string {
+func (f flux) decide(outcome func(health.State) string, isAboutNow string) string {
 	early, late := f.rules()
 	decision := outcome(f.Otherwise.State())
-	takesAbsentCount := func(row readiness.Row) bool { return !row.Below.IsZero() && outcome(row.Means.State()) != no }
+	takesAbsentCount := func(row health.Row) bool { return !row.Below.IsZero() && outcome(row.Means.State()) != no }
 	if decision != no || slices.ContainsFunc(late, takesAbsentCount) {
 		isAboutNow = f.and("size(status) > 0", isAboutNow)
 	}
@@ -62,7 +62,7 @@ func (f flux) decide(outcome func(readiness.State) string, isAboutNow string) st
 		decision = "[" + f.items() + "].exists(items, " + decision + ")"
 	}
 
-	whilePaused := outcome(readiness.Paused)
+	whilePaused := outcome(health.Paused)
 	if whilePaused != yes && whilePaused != no && f.Reader.Initial == nil {
 		// To read a status that is absent is an error, and CEL cannot test for one.
 		whilePaused = f.or("has(metadata.managedFields) && !metadata.managedFields.exists(m, has(m.subresource))", whilePaused)
@@ -72,7 +72,7 @@ func (f flux) decide(outcome func(readiness.State) string, isAboutNow string) st
 	}
 	for _, row := range slices.Backward(early) {
 		switch state := row.Means.State(); state {
-		case readiness.Paused:
+		case health.Paused:
 			decision = f.choose(f.test(row), whilePaused, decision)
 		default:
 			decision = f.choose(f.test(row), outcome(state), decision)
@@ -92,18 +92,18 @@ func (f flux) choose(test, then, otherwise string) string {
 }
 
 // runs groups the rules on conditions that follow each other with one outcome, so that they share a loop.
-func runs(rows []readiness.Row, outcome func(readiness.State) string) (all [][]readiness.Row) {
+func runs(rows []health.Row, outcome func(health.State) string) (all [][]health.Row) {
 	for i, row := range rows {
 		if i > 0 && len(row.Fields) == 0 && len(rows[i-1].Fields) == 0 && outcome(row.Means.State()) == outcome(rows[i-1].Means.State()) {
 			all[len(all)-1] = append(all[len(all)-1], row)
 		} else {
-			all = append(all, []readiness.Row{row})
+			all = append(all, []health.Row{row})
 		}
 	}
 	return all
 }
 
-func withoutNeedless(rows []readiness.Row, outcome func(readiness.State) string) (needed []readiness.Row) {
+func withoutNeedless(rows []health.Row, outcome func(health.State) string) (needed []health.Row) {
 	for i, row := range rows {
 		if outcome(row.Means.State()) != no || overlaps(row, rows[i+1:], outcome) {
 			needed = append(needed, row)
@@ -113,16 +113,16 @@ func withoutNeedless(rows []readiness.Row, outcome func(readiness.State) string)
 }
 
 // overlaps is false if a rule cannot apply together with any later one that counts, so that it can be left out.
-func overlaps(row readiness.Row, later []readiness.Row, outcome func(readiness.State) string) bool {
-	subject := func(r readiness.Row) string {
+func overlaps(row health.Row, later []health.Row, outcome func(health.State) string) bool {
+	subject := func(r health.Row) string {
 		types, excluded := r.Conditions.Globs()
-		names := append(mapped(r.Fields, readiness.Path.String), types...)
+		names := append(mapped(r.Fields, health.Path.String), types...)
 		if len(names) != 1 || excluded != nil || !r.Below.IsZero() || strings.ContainsAny(names[0], "*?[") || types != nil && names[0] != "Ready" {
 			return ""
 		}
 		return names[0]
 	}
-	return slices.ContainsFunc(later, func(other readiness.Row) bool {
+	return slices.ContainsFunc(later, func(other health.Row) bool {
 		values, _ := other.Is.Globs()
 		isApart := subject(row) != "" && subject(row) == subject(other) && values != nil && arePlain(values) && !slices.ContainsFunc(values, row.Is.Match)
 		return outcome(other.Means.State()) != no && !isApart
@@ -130,11 +130,11 @@ func overlaps(row readiness.Row, later []readiness.Row, outcome func(readiness.S
 }
 
 // test takes one rule on fields, or some on conditions.
-func (f flux) test(rows ...readiness.Row) string {
+func (f flux) test(rows ...health.Row) string {
 	if len(rows[0].Fields) > 0 {
 		return f.and(fieldTest(f, rows[0]), guardTest(f, rows[0]))
 	}
-	tests := mapped(rows, func(row readiness.Row) string { return f.and(conditionTest(f, row), guardTest(f, row)) })
+	tests := mapped(rows, func(row health.Row) string { return f.and(conditionTest(f, row), guardTest(f, row)) })
 	return f.someCondition(f.and(f.or(tests...), f.counts()))
 }
 
@@ -181,13 +181,13 @@ func (f flux) isCurrent() string {
 	}
 
 	_, late := f.rules()
-	passing := slices.DeleteFunc(late, func(row readiness.Row) bool { return !row.Means.State().Passes() })
-	isByField := f.Otherwise.State().Passes() || slices.ContainsFunc(passing, func(row readiness.Row) bool { return len(row.Fields) > 0 })
+	passing := slices.DeleteFunc(late, func(row health.Row) bool { return !row.Means.State().Passes() })
+	isByField := f.Otherwise.State().Passes() || slices.ContainsFunc(passing, func(row health.Row) bool { return len(row.Fields) > 0 })
 	if isByField {
 		test = f.and(test, f.or(f.not(f.someCondition(f.not(f.counts()))), f.someCondition(isThisGeneration)))
 	}
 	types := f.readyTypes()
-	needsAnother := func(row readiness.Row) bool {
+	needsAnother := func(row health.Row) bool {
 		names, _ := row.Conditions.Globs()
 		return !slices.Equal(names, types)
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // script collects the lines of one.
@@ -71,7 +71,7 @@ func (c Check) Guard(theirs string) string {
 	}
 	s := &script{Check: c, lua: lua{c.IsText}}
 	early, _ := c.rules()
-	exempt := mapped(early, func(row readiness.Row) string { return s.and(fieldTest(s, row), guardTest(s, row)) })
+	exempt := mapped(early, func(row health.Row) string { return s.and(fieldTest(s, row), guardTest(s, row)) })
 	for _, field := range c.suspensions() {
 		exempt = append(exempt, luaValue(field.Steps())+" == true")
 	}
@@ -105,7 +105,7 @@ func (s *script) readGenerations() (isStale, isBehind string) {
 		all = s.gatherNested()
 	}
 	if !s.InConditions {
-		if slices.ContainsFunc(s.Rows, func(row readiness.Row) bool { return len(row.Fields) == 0 }) {
+		if slices.ContainsFunc(s.Rows, func(row health.Row) bool { return len(row.Fields) == 0 }) {
 			s.add("local conditions = %s", all)
 		}
 		return isLagging, no
@@ -143,7 +143,7 @@ end`, luaValue(fieldpath.Path{"status", s.Conditions}), s.and(isAttached, "item.
 	return "all"
 }
 
-func (s *script) addRule(row readiness.Row, isBehind string) {
+func (s *script) addRule(row health.Row, isBehind string) {
 	if len(row.Fields) > 0 {
 		message := luaString(describe(row))
 		if !row.Message.IsZero() {
@@ -158,29 +158,29 @@ func (s *script) addRule(row readiness.Row, isBehind string) {
 }
 
 // addOtherwise shows the message of the condition that the check waits for, if there is one.
-func (s *script) addOtherwise(late []readiness.Row, isBehind string) {
+func (s *script) addOtherwise(late []health.Row, isBehind string) {
 	otherwise := cmp.Or(s.Otherwise, "Working")
-	isGoal := func(row readiness.Row) bool { return len(row.Fields) == 0 && row.Means.State() == readiness.Ready }
-	if at := slices.IndexFunc(late, isGoal); at >= 0 && otherwise.State() == readiness.Working {
+	isGoal := func(row health.Row) bool { return len(row.Fields) == 0 && row.Means.State() == health.Ready }
+	if at := slices.IndexFunc(late, isGoal); at >= 0 && otherwise.State() == health.Working {
 		s.add("for _, c in ipairs(conditions) do\n  if %s then return %s end\nend",
 			s.matches(fieldpath.Path{"c", "type"}, late[at].Conditions, spelling(late[at].Exact)), s.health(otherwise, "c.message"))
 	}
 	s.add("return %s", s.outcome(otherwise, "", isBehind))
 }
 
-func (s *script) outcome(meaning readiness.Meaning, message, isBehind string) string {
-	if meaning.State() == readiness.Ready && isBehind != no {
+func (s *script) outcome(meaning health.Meaning, message, isBehind string) string {
+	if meaning.State() == health.Ready && isBehind != no {
 		return isBehind + " and waiting or " + s.health(meaning, message)
 	}
 	return s.health(meaning, message)
 }
 
-func (s *script) health(meaning readiness.Meaning, message string) string {
+func (s *script) health(meaning health.Meaning, message string) string {
 	word := "Progressing"
 	switch state := meaning.State(); {
-	case state == readiness.Ready:
+	case state == health.Ready:
 		word = "Healthy"
-	case state == readiness.Paused:
+	case state == health.Paused:
 		word = s.paused
 	case state.Fails():
 		word = "Degraded"

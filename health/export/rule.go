@@ -3,8 +3,8 @@ package export
 import (
 	"slices"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // The two constants, which both languages spell alike.
@@ -17,7 +17,7 @@ type language interface {
 	not(test string) string
 	// has tests that a field is there, and matches that some value at a path has one of the words.
 	has(path fieldpath.Path) string
-	matches(path fieldpath.Path, words readiness.Words, spelling spelling) string
+	matches(path fieldpath.Path, words health.Words, spelling spelling) string
 	// number is 0 for an absent field. In a string it takes the leading digits.
 	number(path fieldpath.Path) string
 }
@@ -31,7 +31,7 @@ const (
 )
 
 // conditionTest is about the condition c.
-func conditionTest(l language, row readiness.Row) string {
+func conditionTest(l language, row health.Row) string {
 	test := l.and(
 		l.matches(fieldpath.Path{"c", "type"}, row.Conditions, spelling(row.Exact)),
 		l.matches(fieldpath.Path{"c", "status"}, row.Is, spelling(row.Exact)))
@@ -41,8 +41,8 @@ func conditionTest(l language, row readiness.Row) string {
 	return test
 }
 
-func fieldTest(l language, row readiness.Row) string {
-	return l.or(mapped(row.Fields, func(field readiness.Path) string {
+func fieldTest(l language, row health.Row) string {
+	return l.or(mapped(row.Fields, func(field health.Path) string {
 		if row.Below.IsZero() {
 			return l.matches(field.Steps(), row.Is, spelling(row.Exact))
 		}
@@ -55,8 +55,8 @@ func fieldTest(l language, row readiness.Row) string {
 }
 
 // guardTest is true for a rule without when and unless.
-func guardTest(l language, row readiness.Row) string {
-	holds := func(g readiness.Guard) string {
+func guardTest(l language, row health.Row) string {
+	holds := func(g health.Guard) string {
 		if len(g.Is) == 0 {
 			return l.has(g.Field.Steps())
 		}

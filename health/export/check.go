@@ -8,15 +8,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // Check is a kind's short dialect, with what its schema says about generations.
 type Check struct {
-	readiness.Dialect
+	health.Dialect
 	// Reader reads by that dialect alone.
-	Reader readiness.Reader
+	Reader health.Reader
 	// Conditions is "conditions", or the list of status whose items have them, such as "parents". It is empty if there are none.
 	Conditions string
 	// HasParents is true if those items count only while spec.parentRefs names them.
@@ -30,7 +30,7 @@ type Check struct {
 func (c Check) isNested() bool { return c.Conditions != "" && c.Conditions != "conditions" }
 
 // rules returns those that read nothing of status, and then the others.
-func (c Check) rules() (early, late []readiness.Row) {
+func (c Check) rules() (early, late []health.Row) {
 	for _, row := range c.Rows {
 		switch {
 		case row.IsEarly():
@@ -42,19 +42,19 @@ func (c Check) rules() (early, late []readiness.Row) {
 	return early, late
 }
 
-func (c Check) suspensions() []readiness.Path {
-	return slices.DeleteFunc(readiness.Suspensions(), func(p readiness.Path) bool { return !c.Reader.CanHold(p.Steps()) })
+func (c Check) suspensions() []health.Path {
+	return slices.DeleteFunc(health.Suspensions(), func(p health.Path) bool { return !c.Reader.CanHold(p.Steps()) })
 }
 
 // readyTypes are the conditions that must be current: those of readyConditions that the rules name, and Ready unless they name only others.
 func (c Check) readyTypes() (types []string) {
-	isOpen := func(row readiness.Row) bool {
+	isOpen := func(row health.Row) bool {
 		names, _ := row.Conditions.Globs()
 		return !row.IsEarly() && (names == nil || !arePlain(names))
 	}
 	mayHaveReady := c.Otherwise.State().Passes() || slices.ContainsFunc(c.Rows, isOpen)
 	for _, name := range c.Reader.ReadyTypes() {
-		names := func(row readiness.Row) bool { return len(row.Conditions) > 0 && row.Conditions.Match(name) }
+		names := func(row health.Row) bool { return len(row.Conditions) > 0 && row.Conditions.Match(name) }
 		if slices.ContainsFunc(c.Rows, names) || name == "Ready" && mayHaveReady {
 			types = append(types, name)
 		}
@@ -70,13 +70,13 @@ func (c Check) Summary() string {
 	var goals []string
 	_, late := c.rules()
 	for _, row := range late {
-		if goal := describe(row); row.Means.State() == readiness.Ready && !slices.Contains(goals, goal) {
+		if goal := describe(row); row.Means.State() == health.Ready && !slices.Contains(goals, goal) {
 			goals = append(goals, goal)
 		}
 	}
 	summary := "Waits for " + cmp.Or(strings.Join(goals, ", or for "), "a status that reports no failure")
 
-	testsGeneration := func(row readiness.Row) bool { return row.Below.String() == "metadata.generation" }
+	testsGeneration := func(row health.Row) bool { return row.Below.String() == "metadata.generation" }
 	if c.InStatus || c.InConditions || slices.ContainsFunc(late, testsGeneration) {
 		return summary + " at the current generation."
 	}
@@ -84,8 +84,8 @@ func (c Check) Summary() string {
 }
 
 // describe is safe in a comment and in a message.
-func describe(row readiness.Row) string {
-	either := func(words readiness.Words) string {
+func describe(row health.Row) string {
+	either := func(words health.Words) string {
 		includes, excludes := words.Globs()
 		for _, word := range excludes {
 			includes = append(includes, "!"+word)
@@ -124,7 +124,7 @@ func arePlain(words []string) bool {
 
 // cutList splits a path at its first list or map of any keys. The step is empty if it has none.
 func cutList(path fieldpath.Path) (before fieldpath.Path, step string, after fieldpath.Path) {
-	at := slices.IndexFunc(path, func(step string) bool { return step == fieldpath.Each || step == readiness.AnyKey })
+	at := slices.IndexFunc(path, func(step string) bool { return step == fieldpath.Each || step == health.AnyKey })
 	if at < 0 {
 		return path, "", nil
 	}

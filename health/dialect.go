@@ -1,6 +1,6 @@
-// Package readiness reads any operator's status: is it about the current spec, and what does it say?
+// Package health reads any operator's status: is it about the current spec, and what does it say?
 // What a status means is data, in rows. One evaluator reads by them, and two printers write them for Flux and for Argo CD.
-package readiness
+package health
 
 import (
 	"slices"

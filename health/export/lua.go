@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/readiness"
 )
 
 // lua writes Lua 5.1.
@@ -52,7 +52,7 @@ func (l lua) number(path fieldpath.Path) string {
 	return "(" + luaValue(path) + " or 0)"
 }
 
-func (l lua) matches(path fieldpath.Path, words readiness.Words, spelling spelling) string {
+func (l lua) matches(path fieldpath.Path, words health.Words, spelling spelling) string {
 	if parent, step, rest := cutList(path); step != "" {
 		return "some(" + luaValue(parent) + ", function(item) return " + l.matches(append(fieldpath.Path{"item"}, rest...), words, spelling) + " end)"
 	}
