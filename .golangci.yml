@@ -46,8 +46,8 @@ linters:
         product:
           files: ["**/cmd/statute/**", "**/policies/**", "**/webhook/**", "!$test", "!**/ruletest/**"]
           deny:
-            - {pkg: github.com/statute-dev/statute/policies/ruletest, desc: it is for tests}
-            - {pkg: github.com/statute-dev/statute/webhook/apitest, desc: it is for tests}
+            - {pkg: github.com/statute-dev/statute/internal/ruletest, desc: it is for tests}
+            - {pkg: github.com/statute-dev/statute/internal/apitest, desc: it is for tests}
     # The core parses times, so it may import time. This keeps it from reading the clock.
     forbidigo:
       forbid:

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 )
 
 // The API server compiles each expression when it is stored, with type and cost checks of its own.

@@ -14,9 +14,9 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
 )
 
 // released is where `make upgrade` unpacks and builds the last release.
@@ -142,7 +142,7 @@ func TestUpgradeDeniesNothingNew(t *testing.T) {
 	for seed := range uint64(60) {
 		scenario, err := writes.New(seed)
 		lab.Must(t, err)
-		var changes []check.Change
+		var changes []check.Request
 		var reviews bytes.Buffer
 		for range 300 {
 			change := scenario.Next()

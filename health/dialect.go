@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/glob"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/glob"
 )
 
 // Dialect is a list of rows, of which the first that applies decides.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // The names by which the general dialect means fields that it finds by their own names.

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // Kstatus returns what kstatus, and so helm --wait and Flux, conclude about an object. An error is Unknown.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // Path leads to a field, such as status.volumes[].state or metadata.annotations[example.com/paused].

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // State is what a careful reader concludes from an object.

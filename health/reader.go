@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // Named is a dialect with its name.

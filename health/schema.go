@@ -9,7 +9,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // Schema is what one version of a CRD shows about how its controller reports. Its zero value stands for an unknown CRD.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // Seen is what the stored objects of a kind show. Its zero value stands for none.

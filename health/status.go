@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 const generationField = "observedGeneration"

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/glob"
+	"github.com/statute-dev/statute/internal/glob"
 )
 
 // Word is a glob that ignores letter case. One that starts with "!" excludes.

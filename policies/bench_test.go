@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/statute-dev/statute/internal/graph"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/graph"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 // chain makes each object need the next few, and the last one the widget under review.

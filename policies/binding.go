@@ -1,8 +1,8 @@
 package policies
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/rules/observedgeneration"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/policies/observedgeneration"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 
@@ -38,7 +38,7 @@ func (g governed) binding(options check.Options, mode check.Mode) binding {
 func (b binding) stamps() bool { return b.rule == retrofitting.Name }
 
 // decide says what becomes of a finding. The compiler's outcome facts mirror it.
-func (b binding) decide(c check.Change, f check.Finding) check.Finding {
+func (b binding) decide(c check.Request, f check.Finding) check.Finding {
 	f.Policy, f.Contact = b.policy.name, b.policy.contact
 	f.Advisory = f.Severity != check.Error || b.capped || check.Terminating(c)
 	f.Exempt = !b.atRest && b.policy.exempt.Match(c.User, c.Groups)
@@ -65,7 +65,7 @@ func (b binding) decide(c check.Change, f check.Finding) check.Finding {
 }
 
 // decideAtRest is for an object that has no writer.
-func (b binding) decideAtRest(c check.Change, f check.Finding) check.Finding {
+func (b binding) decideAtRest(c check.Request, f check.Finding) check.Finding {
 	b.atRest = true
 	return b.decide(c, f)
 }

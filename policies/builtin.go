@@ -8,7 +8,7 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/statute-dev/statute/policies/compile"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // Builtin is a ValidatingAdmissionPolicy that makes the checks of one policy on resources of one shape.
@@ -27,7 +27,7 @@ type Builtin struct {
 // Builtins returns, in a fixed order, the policies that make the snapshot's checks with no server, and what they cannot do.
 func (s *Snapshot) Builtins() (all []Builtin, leftOut []string) {
 	type group struct {
-		row                  *compile.Row
+		row                  *filters.Row
 		builtIn, selectsKeys bool
 	}
 	compiler := s.Config.language().NewCompiler()

@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/format"
+	"github.com/statute-dev/statute/internal/format"
 )
 
 // SystemNamespaces are those in which no built-in resource is intercepted. GKE flags a webhook that can.

@@ -18,10 +18,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/compile"
-	"github.com/statute-dev/statute/policies/config"
-	"github.com/statute-dev/statute/policies/presets"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/presets"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules"
 )
 
@@ -37,7 +37,7 @@ type Config struct {
 	// now is zero until At is called.
 	now       time.Time
 	operators func() []operator
-	language  func() *compile.Language
+	language  func() *filters.Language
 }
 
 // ParseConfig reads YAML or JSON: a config, or Helm values with one under

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/statute-dev/statute/internal/presets"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/presets"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestModes(t *testing.T) {

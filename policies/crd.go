@@ -10,11 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies/rules/governance"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // CRD holds what the rules need to know about a CustomResourceDefinition.
@@ -28,7 +28,7 @@ type CRD struct {
 
 	categories []string
 	labels     map[string]string
-	versions   []shape.Version
+	versions   []summary.Version
 }
 
 // Describe reduces a CRD to its facts. They are valid for this config only.
@@ -44,7 +44,7 @@ func (c *Config) Describe(crd *apiextensionsv1.CustomResourceDefinition) CRD {
 		labels:     maps.Clone(crd.Labels),
 	}
 	g := c.govern(facts)
-	facts.versions = shape.Of(crd.Spec.Versions, append(g.policy.schemaPaths(), g.kindReader().Paths()...))
+	facts.versions = summary.Of(crd.Spec.Versions, append(g.policy.schemaPaths(), g.kindReader().Paths()...))
 	return facts
 }
 
@@ -95,11 +95,11 @@ func (crd CRD) Versions() []string {
 }
 
 // Version has only its name if the CRD lacks it.
-func (crd CRD) Version(name string) shape.Version {
-	if at := slices.IndexFunc(crd.versions, func(v shape.Version) bool { return v.Name == name }); at >= 0 {
+func (crd CRD) Version(name string) summary.Version {
+	if at := slices.IndexFunc(crd.versions, func(v summary.Version) bool { return v.Name == name }); at >= 0 {
 		return crd.versions[at]
 	}
-	return shape.Version{Name: name}
+	return summary.Version{Name: name}
 }
 
 // governed is a CRD, with the policy that governs it or else the defaults.
@@ -140,7 +140,7 @@ func (g governed) modeOf(options check.Options) check.Mode {
 	return cmp.Or(g.mode, check.Enforce).AtMost(g.config.file.MaxMode).AtMost(check.Mode(options.Limit()))
 }
 
-func (g governed) target(v shape.Version, subresource string) check.Target {
+func (g governed) target(v summary.Version, subresource string) check.Target {
 	generations := &g.policy.rules.ObservedGeneration
 	return check.Target{
 		Resource:         g.GroupResource().WithVersion(v.Name),

@@ -7,24 +7,24 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/compile"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/retrofit"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules/governance"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 func crdTarget() target {
 	return target{resource: apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")}
 }
 
-func isCRDWrite(c check.Change) bool { return target{c.Resource, c.Subresource} == crdTarget() }
+func isCRDWrite(c check.Request) bool { return target{c.Resource, c.Subresource} == crdTarget() }
 
 // governObject is false for what is no CRD, as the stored object of a creation.
 func (c *Config) governObject(object map[string]any) (governed, bool) {
@@ -36,7 +36,7 @@ func (c *Config) governObject(object map[string]any) (governed, bool) {
 }
 
 // checkCRD tells whoever enrols or changes a CRD what will not work on it, and logs a mode that is turned down.
-func (s *Snapshot) checkCRD(c check.Change) []check.Finding {
+func (s *Snapshot) checkCRD(c check.Request) []check.Finding {
 	written, ok := s.Config.governObject(c.Object)
 	if !ok {
 		return nil
@@ -62,7 +62,7 @@ func (s *Snapshot) checkCRD(c check.Change) []check.Finding {
 	return findings
 }
 
-func (g governed) admissionFindings(c check.Change) []check.Finding {
+func (g governed) admissionFindings(c check.Request) []check.Finding {
 	var findings []check.Finding
 	for _, f := range g.checkSchema(check.Webhook, g.activeRules()) {
 		decided := f.binding.decide(c, f.Finding)
@@ -77,13 +77,13 @@ func (g governed) admissionFindings(c check.Change) []check.Finding {
 }
 
 // editCRD puts the retrofit into a CRD, or takes it out. In Audit it does neither.
-func (s *Snapshot) editCRD(c check.Change) Decision {
+func (s *Snapshot) editCRD(c check.Request) Decision {
 	g, ok := s.Config.governObject(c.Object)
 	if !ok {
 		return Decision{}
 	}
 	options, mode := g.retrofit()
-	var plans []shape.Plan
+	var plans []summary.Plan
 	if options != nil {
 		plans = g.plans()
 	}
@@ -109,7 +109,7 @@ func (s *Snapshot) editCRD(c check.Change) Decision {
 }
 
 // checkRights warns whatever the mode and the exceptions are, since the writer has asked for what does not happen.
-func (g governed) checkRights(c check.Change, options check.Options) []check.Finding {
+func (g governed) checkRights(c check.Request, options check.Options) []check.Finding {
 	if c.RepairRights == nil {
 		return nil
 	}
@@ -137,7 +137,7 @@ func isSameWrite(object, stored map[string]any) bool {
 
 // crdRoute sends the writes that change the spec or labels of a CRD that may be
 // enrolled, and every write of one that may need the retrofit put in or taken out.
-func (s *Snapshot) crdRoute(compiler *compile.Compiler) Route {
+func (s *Snapshot) crdRoute(compiler *filters.Compiler) Route {
 	labelled := func(key string) cel.Expr { return cel.F("%s in labels || %[1]s in storedLabels", cel.Quote(key)) }
 	retrofits := slices.DeleteFunc(slices.Clone(s.Config.policies), func(p *policy) bool { return !p.has(p.rules.Retrofit) })
 	retrofitted := cel.Or(labelled(retrofitting.Label), mayMatchCEL(retrofits), isMarkedCEL())
@@ -157,5 +157,5 @@ func (s *Snapshot) crdRoute(compiler *compile.Compiler) Route {
 func isMarkedCEL() cel.Expr {
 	title := cel.Field("version", "schema", "openAPIV3Schema", "properties", "status", "title")
 	return cel.F("asList(object.spec.versions).exists(version, [%s].exists(title, type(title) == string && title.contains(%s)))",
-		title, cel.Quote(shape.MarkPrefix))
+		title, cel.Quote(summary.MarkPrefix))
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // Phase is a phase of admission.

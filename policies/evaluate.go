@@ -6,12 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // Evaluate judges one write. A resource that the snapshot does not know is
 // allowed. The change is not modified.
-func (s *Snapshot) Evaluate(phase Phase, c check.Change) Decision {
+func (s *Snapshot) Evaluate(phase Phase, c check.Request) Decision {
 	switch {
 	case c.Object == nil || c.Subresource != "" && c.Old == nil:
 		return Decision{}
@@ -27,7 +27,7 @@ func (s *Snapshot) Evaluate(phase Phase, c check.Change) Decision {
 
 // Stamp makes the retrofit's stamp alone. It is for the writes that a Route's
 // Stamp filter sends, which may be in namespaces that the config does not select.
-func (s *Snapshot) Stamp(c check.Change) Decision {
+func (s *Snapshot) Stamp(c check.Request) Decision {
 	if c.Object == nil || c.Old == nil {
 		return Decision{}
 	}
@@ -35,20 +35,20 @@ func (s *Snapshot) Stamp(c check.Change) Decision {
 }
 
 // Governs reports whether any rule looks at the change's resource.
-func (s *Snapshot) Governs(c check.Change) bool { return s.bindingsFor(c) != nil || isCRDWrite(c) }
+func (s *Snapshot) Governs(c check.Request) bool { return s.bindingsFor(c) != nil || isCRDWrite(c) }
 
-func (s *Snapshot) bindingsFor(c check.Change) []binding {
+func (s *Snapshot) bindingsFor(c check.Request) []binding {
 	if bound, ok := s.bindings[target{c.Resource, c.Subresource}]; ok {
 		return bound
 	}
 	return s.bindings[target{c.Resource.GroupResource().WithVersion(anyVersion), c.Subresource}]
 }
 
-func (s *Snapshot) judges(b binding, c check.Change) bool {
+func (s *Snapshot) judges(b binding, c check.Request) bool {
 	return b.policy.covers(c.Namespace) && !slices.Contains(s.outOfReach(s.builtIn[c.Resource.GroupResource()]), c.Namespace)
 }
 
-func (s *Snapshot) check(c check.Change) []check.Finding {
+func (s *Snapshot) check(c check.Request) []check.Finding {
 	var findings []check.Finding
 	for _, b := range s.bindingsFor(c) {
 		if b.stamps() || !s.judges(b, c) {
@@ -61,7 +61,7 @@ func (s *Snapshot) check(c check.Change) []check.Finding {
 	return findings
 }
 
-func (s *Snapshot) edit(c check.Change, wanted func(binding) bool) []Edit {
+func (s *Snapshot) edit(c check.Request, wanted func(binding) bool) []Edit {
 	var edits []Edit
 	var pending []check.Assignment
 	for _, b := range s.bindingsFor(c) {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/config"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies/exception"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // inForce merges the global exceptions with a policy's. The lowest mode comes first, and so wins.

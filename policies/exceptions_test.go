@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestExceptions(t *testing.T) {

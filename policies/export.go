@@ -5,8 +5,8 @@ import (
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/health/export"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // Export returns the health check of one version, and its short dialect. Unless that knows the kind, the check has no rules.
@@ -20,9 +20,9 @@ func (i Inspector) Export(version string, u Usage) (export.Check, health.Short) 
 		c.Dialect, c.Reader = short.Dialect, reader.By(short.Dialect)
 	}
 
-	isEntry := func(l shape.List) bool { return l.Own && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
-	list := shape.List{}
-	if at := slices.IndexFunc(v.Lists, func(l shape.List) bool { return l.IsMain() || isEntry(l) }); at >= 0 {
+	isEntry := func(l summary.List) bool { return l.Own && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
+	list := summary.List{}
+	if at := slices.IndexFunc(v.Lists, func(l summary.List) bool { return l.IsMain() || isEntry(l) }); at >= 0 {
 		list = v.Lists[at]
 		c.Conditions = list.Path[1]
 		c.HasParents = isEntry(list) && v.CanHold(fieldpath.Path{"spec", "parentRefs"}) && c.Conditions == "parents"
@@ -30,7 +30,7 @@ func (i Inspector) Export(version string, u Usage) (export.Check, health.Short) 
 	if !reader.SkipsGenerations && !reader.Habits.GivesNoGeneration {
 		unfilled := u.unfilled()
 		c.InStatus = v.OwnsTop() && !unfilled.Top
-		c.InConditions = list.Slot.Type == shape.IntegerSlot && !unfilled.Conditions
+		c.InConditions = list.Slot.Type == summary.IntegerSlot && !unfilled.Conditions
 	}
 	return c, short
 }

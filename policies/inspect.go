@@ -6,15 +6,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/childidentity"
+	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/policies/exception"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/policies/observedgeneration"
 	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/rules/childidentity"
-	"github.com/statute-dev/statute/policies/rules/dependson"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/rules/observedgeneration"
 )
 
 // Inspector judges one CRD and its objects at rest, whatever their mode.
@@ -170,15 +170,15 @@ func (i Inspector) Unreadable(cause error) []check.Finding {
 	return i.run(check.Scan, i.change("", "", ""), governance.Refusal{Cause: cause})
 }
 
-func (i Inspector) change(version, namespace, name string) check.Change {
-	return check.Change{Resource: i.crd.GroupResource().WithVersion(version), Namespace: namespace, Name: name}
+func (i Inspector) change(version, namespace, name string) check.Request {
+	return check.Request{Resource: i.crd.GroupResource().WithVersion(version), Namespace: namespace, Name: name}
 }
 
-func (i Inspector) run(judge check.Judges, about check.Change, facts check.Facts) []check.Finding {
+func (i Inspector) run(judge check.Judges, about check.Request, facts check.Facts) []check.Finding {
 	return i.findings(binding{policy: i.crd.policy}, judge, about, facts)
 }
 
-func (i Inspector) findings(b binding, judge check.Judges, about check.Change, facts check.Facts) []check.Finding {
+func (i Inspector) findings(b binding, judge check.Judges, about check.Request, facts check.Facts) []check.Finding {
 	var findings []check.Finding
 	for _, f := range check.Run(i.crd.config.checks, judge, facts) {
 		findings = append(findings, b.decideAtRest(about, f))
@@ -186,7 +186,7 @@ func (i Inspector) findings(b binding, judge check.Judges, about check.Change, f
 	return findings
 }
 
-func (i Inspector) judge(judge check.Judges, c check.Change, atRest bool) []check.Finding {
+func (i Inspector) judge(judge check.Judges, c check.Request, atRest bool) []check.Finding {
 	p := i.crd.policy
 	if !p.covers(c.Namespace) {
 		return nil

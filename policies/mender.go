@@ -12,11 +12,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/retrofit"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Mender says which stored objects of a CRD need a patch, because they missed a stamp or kept one too long.
@@ -48,7 +48,7 @@ type Need struct {
 // Mender is false for a CRD whose objects cannot need one. hadMark says that one without the mark is known to have had it.
 func (i Inspector) Mender(hadMark bool) (Mender, bool) {
 	g := i.crd
-	at := slices.IndexFunc(g.versions, func(v shape.Version) bool { return v.Storage && v.Served })
+	at := slices.IndexFunc(g.versions, func(v summary.Version) bool { return v.Storage && v.Served })
 	if at < 0 {
 		return Mender{}, false
 	}

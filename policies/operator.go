@@ -3,8 +3,8 @@ package policies
 import (
 	"slices"
 
-	"github.com/statute-dev/statute/policies/config"
-	"github.com/statute-dev/statute/policies/presets"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/presets"
 	"github.com/statute-dev/statute/policies/rules"
 )
 

@@ -10,13 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/config"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/policies/exception"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/glob"
 	"github.com/statute-dev/statute/policies/rules"
 )
 

@@ -12,16 +12,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/rules/observedgeneration"
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
+	"github.com/statute-dev/statute/policies/observedgeneration"
 )
 
 // forAll fails too if the property held only because it hardly ever applied.
-func forAll(t *testing.T, property func(*policies.Snapshot, check.Change) (applies bool, fault string)) {
+func forAll(t *testing.T, property func(*policies.Snapshot, check.Request) (applies bool, fault string)) {
 	t.Helper()
 	t.Parallel()
 	applied := 0
@@ -56,7 +56,7 @@ func marshal(t testing.TB, value any) []byte {
 }
 
 func TestEditingTwiceEqualsEditingOnce(t *testing.T) {
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		first := s.Evaluate(policies.Mutating, c)
 		if first.Patch() == nil {
 			return false, ""
@@ -92,7 +92,7 @@ func differences(a, b any, at string) []string {
 }
 
 // withoutTranslation takes Statute's condition out of an object, and the list if that is Statute's or empty.
-func withoutTranslation(s *policies.Snapshot, c check.Change, object map[string]any) map[string]any {
+func withoutTranslation(s *policies.Snapshot, c check.Request, object map[string]any) map[string]any {
 	at := slices.IndexFunc(s.CRDs, func(crd policies.CRD) bool { return crd.Plural == c.Resource.Resource && crd.Marked() })
 	status := jsonmap.Map(object, "status")
 	if all, isList := status["conditions"].([]any); at >= 0 && isList {
@@ -109,7 +109,7 @@ func TestAnEditTouchesNothingElse(t *testing.T) {
 		"":       regexp.MustCompile(`^/metadata/annotations/reconcile\.fluxcd\.io/(requestedAt|forceAt|resetAt)$`),
 		"status": regexp.MustCompile(`^/status/(.*[cC]onditions/\*/)?observedGeneration$|^/metadata/managedFields`),
 	}
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		object, old := runtime.DeepCopyJSON(c.Object), runtime.DeepCopyJSON(c.Old)
 		d := s.Evaluate(policies.Mutating, c)
 		if d.Edits == nil {
@@ -132,14 +132,14 @@ func TestAnEditTouchesNothingElse(t *testing.T) {
 }
 
 func TestAWriteThatChangesNothingHasNoFinding(t *testing.T) {
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		c.Old = c.Object
 		return s.Governs(c), cmp.Diff([]check.Finding(nil), s.Evaluate(policies.Validating, c).Findings)
 	})
 }
 
 func TestATerminatingObjectIsNeverDenied(t *testing.T) {
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		if c.Old == nil || s.Evaluate(policies.Validating, c).Verdict() != policies.Denied {
 			return false, ""
 		}
@@ -149,7 +149,7 @@ func TestATerminatingObjectIsNeverDenied(t *testing.T) {
 }
 
 func TestEachTextIsOneLineWithoutTheWordThatMakesFluxDelete(t *testing.T) {
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		findings := s.Evaluate(policies.Validating, c).Findings
 		for _, f := range findings {
 			if text := f.Text(); strings.Contains(strings.ToLower(text), "immutable") || strings.Contains(text, "\n") {
@@ -180,7 +180,7 @@ func unsettledWays(words observedgeneration.Options) []map[string]any {
 
 func TestAnUnsettledStatusIsNeverDeniedAsMissing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	deniedAsMissing := func(s *policies.Snapshot, c check.Change) (policy string) {
+	deniedAsMissing := func(s *policies.Snapshot, c check.Request) (policy string) {
 		for _, f := range s.Evaluate(policies.Validating, c).Findings {
 			if f.Check == "observed-generation/missing" && !f.Advisory {
 				return f.Policy
@@ -188,7 +188,7 @@ func TestAnUnsettledStatusIsNeverDeniedAsMissing(t *testing.T) {
 		}
 		return ""
 	}
-	forAll(t, func(s *policies.Snapshot, c check.Change) (bool, string) {
+	forAll(t, func(s *policies.Snapshot, c check.Request) (bool, string) {
 		policy := deniedAsMissing(s, c)
 		status, isMap := c.Object["status"].(map[string]any)
 		if policy == "" || !isMap {

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // dialects returns the config's, in the order of their names.
@@ -46,7 +46,7 @@ func (crd CRD) kind() health.Kind {
 	return health.Kind{Group: crd.Group, Name: crd.Kind, Categories: crd.categories}
 }
 
-func (g governed) reader(v shape.Version) health.Reader {
+func (g governed) reader(v summary.Version) health.Reader {
 	r := g.kindReader()
 	r.Initial, r.Schema = v.Initial, v.Health
 	if v.Known {

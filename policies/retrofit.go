@@ -6,11 +6,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/retrofit"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // RetrofitState says how much of the retrofit a stored CRD has.
@@ -98,10 +98,10 @@ func (g governed) wish() retrofit.Wish {
 
 func (g governed) isLabelled(key string) bool { return strings.EqualFold(g.labels[key], "true") }
 
-func (g governed) plans() []shape.Plan { return retrofit.Plans(g.versions, g.wish()) }
+func (g governed) plans() []summary.Plan { return retrofit.Plans(g.versions, g.wish()) }
 
 // assumes goes by the mark, as the whole stamp does, or else by stampFrom.
-func (g governed) assumes(v shape.Version) bool {
+func (g governed) assumes(v summary.Version) bool {
 	implied := v.Retrofit.Marked && g.ruleStamps() && g.policy.rules.ObservedGeneration.StampsGeneration()
 	return v.Top.Writable && (v.Retrofit.Added.Assume || implied)
 }
@@ -112,7 +112,7 @@ func (c *Config) RetrofitPatch(crd map[string]any, on bool) []Operation {
 	if !ok {
 		return nil
 	}
-	var plans []shape.Plan
+	var plans []summary.Plan
 	if on {
 		plans = g.plans()
 	}
@@ -149,7 +149,7 @@ func (i Inspector) Stamped(version string, object map[string]any) map[string]any
 	return withEdits(object, retrofitting.Stamp().Make(reader.Read(c)))
 }
 
-func (i Inspector) stamper(version string, object map[string]any) (check.Reader, check.Change) {
+func (i Inspector) stamper(version string, object map[string]any) (check.Reader, check.Request) {
 	c := i.change(version, jsonmap.Text(object, "metadata", "namespace"), jsonmap.Text(object, "metadata", "name"))
 	c.Object, c.Old = object, object
 	return retrofitting.Stamper(i.crd.target(i.crd.Version(version), "status")), c

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
 )
 
 // forAllCRDs gives a property random schemas, and fails if the retrofit changed few of them.
@@ -79,7 +79,7 @@ func (c *controller) status(stored map[string]any) map[string]any {
 }
 
 // withoutTop is the write as it would be without the retrofit, since the controller never sets the top level.
-func withoutTop(c check.Change) check.Change {
+func withoutTop(c check.Request) check.Request {
 	c.Old, c.Object = runtime.DeepCopyJSON(c.Old), runtime.DeepCopyJSON(c.Object)
 	unstructured.RemoveNestedField(c.Old, "status", "observedGeneration")
 	unstructured.RemoveNestedField(c.Object, "status", "observedGeneration")

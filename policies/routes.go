@@ -9,8 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/compile"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
@@ -43,7 +43,7 @@ type Route struct {
 // class is the routes that can share their filters.
 type class struct {
 	routes  []Route
-	targets []compile.Target
+	targets []filters.Target
 }
 
 type classKey struct {
@@ -53,8 +53,8 @@ type classKey struct {
 }
 
 // readLanguage panics on a fault in Statute's own CEL, which a unit test has ruled out.
-func readLanguage() *compile.Language {
-	language, err := compile.NewLanguage(rules.Checks(), rules.Edits(), rules.CEL())
+func readLanguage() *filters.Language {
+	language, err := filters.NewLanguage(rules.Checks(), rules.Edits(), rules.CEL())
 	if err != nil {
 		panic(err)
 	}
@@ -69,7 +69,7 @@ func (s *Snapshot) compileRoutes() []Route {
 		classes[key] = cmp.Or(classes[key], &class{})
 		c := classes[key]
 		c.routes = append(c.routes, *r)
-		c.targets = append(c.targets, compile.Target{Resource: r.Resource, Rows: rowsOf(compiler, r.Resource, bindings)})
+		c.targets = append(c.targets, filters.Target{Resource: r.Resource, Rows: rowsOf(compiler, r.Resource, bindings)})
 	}
 	routes := []Route{s.crdRoute(compiler)}
 	for _, c := range classes {
@@ -133,18 +133,18 @@ func firstLabel(r Route) cel.Expr {
 }
 
 // rowsOf has one row for each policy among the bindings.
-func rowsOf(compiler *compile.Compiler, resource schema.GroupVersionResource, bindings []binding) []*compile.Row {
+func rowsOf(compiler *filters.Compiler, resource schema.GroupVersionResource, bindings []binding) []*filters.Row {
 	var order []*policy
-	byPolicy := map[*policy][]compile.Rule{}
+	byPolicy := map[*policy][]filters.Rule{}
 	for _, b := range bindings {
 		if byPolicy[b.policy] == nil {
 			order = append(order, b.policy)
 		}
-		byPolicy[b.policy] = append(byPolicy[b.policy], compile.Rule{Name: b.rule, Mode: b.mode, Capped: b.capped, Options: b.reader.Options()})
+		byPolicy[b.policy] = append(byPolicy[b.policy], filters.Rule{Name: b.rule, Mode: b.mode, Capped: b.capped, Options: b.reader.Options()})
 	}
-	var rows []*compile.Row
+	var rows []*filters.Row
 	for _, p := range order {
-		rows = append(rows, compiler.Row(compile.Policy{
+		rows = append(rows, compiler.Row(filters.Policy{
 			Name:       p.name,
 			Contact:    p.contact,
 			Rules:      byPolicy[p],

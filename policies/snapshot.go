@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/compile"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
@@ -167,7 +167,7 @@ func (s *Snapshot) enrol(g governed, enabled []check.Options) Enrolment {
 func (s *Snapshot) watch(t check.Target, p *policy) {
 	key := target{t.Resource, t.Subresource}
 	if s.bindings[key] == nil && (t.Subresource == "" || t.IsStatus()) {
-		s.bindings[key] = []binding{{policy: p, rule: compile.Watch, mode: check.Audit, reader: check.NoFacts{}}}
+		s.bindings[key] = []binding{{policy: p, rule: filters.Watch, mode: check.Audit, reader: check.NoFacts{}}}
 	}
 }
 

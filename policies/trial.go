@@ -3,8 +3,8 @@ package policies
 import (
 	"slices"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies/rules/conduct"
 )
 

@@ -6,9 +6,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/retrofit"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Cure is what would let every reader trust a CRD.
@@ -56,7 +56,7 @@ func (i Inspector) Trust(usage func(version string) Usage) []Trust {
 type judgement struct {
 	crd              governed
 	index            int
-	version          shape.Version
+	version          summary.Version
 	usage            Usage
 	reportsByReady   *bool
 	sharesConditions bool
@@ -65,22 +65,22 @@ type judgement struct {
 
 // verdict is the trust in a version that has some parts of the retrofit.
 type verdict struct {
-	shape.Trust
+	summary.Trust
 	missesFailure bool
 }
 
 func (v verdict) full() bool { return v.Full() && !v.missesFailure }
 
-func (j judgement) with(m shape.Mark) verdict {
+func (j judgement) with(m summary.Mark) verdict {
 	// A typed conversion webhook drops the fields that it does not know.
 	if j.crd.converts && !j.version.Storage {
-		m = shape.Mark{}
+		m = summary.Mark{}
 	}
 	return verdict{j.version.Trust(m, j.usage.unfilled()), !m.Translate && !ptr.Deref(j.reportsByReady, true)}
 }
 
 // planned is what `statute retrofit` would add.
-func (j judgement) planned(assume bool) shape.Mark {
+func (j judgement) planned(assume bool) summary.Mark {
 	wish := j.crd.wish()
 	wish.Translate = wish.Translate || !ptr.Deref(j.reportsByReady, false) && j.sharesConditions
 	wish.Assume = wish.Assume || assume
@@ -91,7 +91,7 @@ func (j judgement) trust() Trust {
 	added := j.version.Retrofit.Added
 	working := added
 	if j.usage.heldBack {
-		working = shape.Mark{}
+		working = summary.Mark{}
 	}
 	now := j.with(working)
 	t := Trust{
@@ -183,12 +183,12 @@ func (j judgement) canTranslate() bool {
 }
 
 // needsServer is false where the default is all that counts, since the controller's first write replaces that.
-func (j judgement) needsServer(m shape.Mark) bool {
+func (j judgement) needsServer(m summary.Mark) bool {
 	return m.Any() && (m.Slot || m.Assume || j.usage.unfilled().Top || !ptr.Deref(j.reportsByReady, false))
 }
 
 func (j judgement) authorsTasks() string {
-	v, own := j.version, j.with(shape.Mark{})
+	v, own := j.version, j.with(summary.Mark{})
 	var tasks []string
 	switch {
 	case !v.StatusSubresource:
@@ -209,7 +209,7 @@ func (j judgement) authorsTasks() string {
 	return strings.Join(tasks, ", and ")
 }
 
-func gains(now, then verdict, m shape.Mark) string {
+func gains(now, then verdict, m summary.Mark) string {
 	var all []string
 	if then.OnCreate && !now.OnCreate {
 		all = append(all, "on create")

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 // trustIn judges a case's CRD, with New as its one object.

@@ -10,11 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/rules/childidentity"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/childidentity"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // Unmatched finds the policies and entries that fit nothing. served lists the cluster's resources, and is called only if need be.

@@ -8,10 +8,10 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/retrofit"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Usage is what a CRD's stored objects show about its controller. Its zero value stands for none seen.
@@ -47,7 +47,7 @@ func (i Inspector) Observe(u *Usage, version string, object map[string]any) {
 		u.passed = sets.New(reading.Lenient().State).Union(u.passed)
 	}
 	hasReady := w.Any(func(c status.Condition) bool { return c.List.IsMain() && c.Type == "Ready" })
-	u.repeatsType = u.repeatsType || health.RepeatsType(jsonmap.List(object, "status", shape.ConditionsField))
+	u.repeatsType = u.repeatsType || health.RepeatsType(jsonmap.List(object, "status", summary.ConditionsField))
 	finished := reading.Lenient().State == health.Ready && !reading.Regardless
 	u.usesReady = u.usesReady || hasReady && reading.State != health.Silent
 	u.evadesReady = u.evadesReady || reading.State.Fails() && passesBare || finished && !hasReady
@@ -65,7 +65,7 @@ func (i Inspector) ReportsByReady(version string, u Usage) *bool {
 	v := i.crd.Version(version)
 	byDialect := i.Reader(version).ReportsByReady(v.CanHold)
 	switch {
-	case u.evadesReady, !slices.ContainsFunc(v.Lists, shape.List.IsMain):
+	case u.evadesReady, !slices.ContainsFunc(v.Lists, summary.List.IsMain):
 		return new(false)
 	case u.Seen.Unclear > 0:
 		return nil
@@ -78,19 +78,19 @@ func (i Inspector) ReportsByReady(version string, u Usage) *bool {
 // SharesConditions reports whether status.conditions is known to take another writer. A controller may keep it as a
 // history, or compare it whole, and a condition of Statute's can then loop it and push its own out.
 func (i Inspector) SharesConditions(u Usage) bool {
-	isPlainList := func(v shape.Version) bool { return v.InUse() && v.Retrofit.Room.Exists && !v.Retrofit.Room.ByType }
+	isPlainList := func(v summary.Version) bool { return v.InUse() && v.Retrofit.Room.Exists && !v.Retrofit.Room.ByType }
 	return !u.repeatsType && (i.crd.kindReader().Habits.SharesConditions || !slices.ContainsFunc(i.crd.versions, isPlainList))
 }
 
 // TranslateRisk says what asking for translation would gain and risk.
 const TranslateRisk = "--translate would show Helm work and failure, but can loop a controller that keeps its conditions as a history or compares the whole list"
 
-func (u Usage) unfilled() shape.Unfilled {
-	return shape.Unfilled{Top: u.settled > 0 && !u.fillsTop, Conditions: u.settled > 0 && !u.fillsConditions}
+func (u Usage) unfilled() summary.Unfilled {
+	return summary.Unfilled{Top: u.settled > 0 && !u.fillsTop, Conditions: u.settled > 0 && !u.fillsConditions}
 }
 
 // wouldHold reports whether a retrofit would make kstatus wait for an object that it passes, and that has not failed.
-func (u Usage) wouldHold(m shape.Mark) bool {
+func (u Usage) wouldHold(m summary.Mark) bool {
 	return u.passed.HasAny(health.Silent, health.Working, health.Unclear) || u.passed.Has(health.Stale) && (m.Slot || m.Assume)
 }
 

@@ -14,10 +14,10 @@ import (
 	crwebhook "sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/statute-dev/statute/internal/apitest"
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
-	"github.com/statute-dev/statute/webhook/apitest"
 	"github.com/statute-dev/statute/webhook/decisionlog"
 	"github.com/statute-dev/statute/webhook/metrics"
 	"github.com/statute-dev/statute/webhook/registration"

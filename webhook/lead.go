@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit/repair"
 	"github.com/statute-dev/statute/webhook/registration"
-	"github.com/statute-dev/statute/webhook/repair"
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )
 

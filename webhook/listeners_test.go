@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/statute-dev/statute/webhook/apitest"
+	"github.com/statute-dev/statute/internal/apitest"
 )
 
 func TestAConnectionPastTheCapWaitsUntilAnotherCloses(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/text"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 

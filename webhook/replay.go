@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/graph"
-	"github.com/statute-dev/statute/policies/rules/dependson"
+	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/webhook/decisionlog"
 	"github.com/statute-dev/statute/webhook/review"
 )
@@ -42,16 +42,16 @@ func NewReplayer(snapshot *policies.Snapshot, phase policies.Phase, w io.Writer)
 }
 
 // Replay judges one AdmissionReview.
-func (r *Replayer) Replay(body []byte) (check.Change, policies.Decision, error) {
+func (r *Replayer) Replay(body []byte) (check.Request, policies.Decision, error) {
 	request, err := review.Decode(body)
 	if err != nil {
-		return check.Change{}, policies.Decision{}, err
+		return check.Request{}, policies.Decision{}, err
 	}
 	known := r.graphs[request.Resource.GroupResource()]
 	if known != nil {
 		request.Dependencies = &known.graph
 	}
-	decision := r.snapshot.Evaluate(r.phase, request.Change)
+	decision := r.snapshot.Evaluate(r.phase, request.Request)
 	r.log.Admission(r.phase, request, decision)
 	switch {
 	case known == nil || request.DryRun || decision.Verdict() == policies.Denied:
@@ -60,5 +60,5 @@ func (r *Replayer) Replay(body []byte) (check.Change, policies.Decision, error) 
 	case request.Object != nil:
 		known.graph.Set(known.edges.Node(request.Namespace, request.Object))
 	}
-	return request.Change, decision, nil
+	return request.Request, decision, nil
 }

@@ -16,17 +16,17 @@ import (
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit/repair"
 	"github.com/statute-dev/statute/webhook/certs"
 	"github.com/statute-dev/statute/webhook/crdwatch"
 	"github.com/statute-dev/statute/webhook/decisionlog"
 	"github.com/statute-dev/statute/webhook/dependencies"
 	"github.com/statute-dev/statute/webhook/leader"
 	"github.com/statute-dev/statute/webhook/metrics"
-	"github.com/statute-dev/statute/webhook/mirror"
 	"github.com/statute-dev/statute/webhook/recorder"
 	"github.com/statute-dev/statute/webhook/registration"
-	"github.com/statute-dev/statute/webhook/repair"
 	"github.com/statute-dev/statute/webhook/review"
 )
 

@@ -13,7 +13,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/internal/listing"
 )
 
 // completer offers what is in the cluster to a shell. A cluster that does not answer offers nothing.

@@ -12,8 +12,8 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/lint"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 type lintOptions struct {

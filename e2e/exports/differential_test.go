@@ -13,8 +13,8 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 var scenarios = flag.Uint64("scenarios", 400, "how many random CRDs to try, each with a dialect and 150 objects")

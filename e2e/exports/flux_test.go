@@ -11,7 +11,7 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // flux compiles expressions with Flux's own evaluator. An error is a verdict of its own.

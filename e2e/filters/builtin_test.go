@@ -19,9 +19,9 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
 )
 
 // compileBuiltin fails closed, so that an evaluation error shows.
@@ -70,7 +70,7 @@ func (s said) note(action any, text string) {
 	s.Texts[name+text[strings.LastIndex(text, " (policy "):]] = fmt.Sprint(action, " ", opening.FindString(text))
 }
 
-func byBuiltins(t *testing.T, all []policies.Builtin, validators []validating.Validator, c check.Change) said {
+func byBuiltins(t *testing.T, all []policies.Builtin, validators []validating.Validator, c check.Request) said {
 	s := said{map[string]check.Finding{}, map[string]string{}}
 	for i, b := range all {
 		if !slices.ContainsFunc(b.Routes, func(r policies.Route) bool { return reaches(r, c) }) {

@@ -9,10 +9,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
 )
 
 var (
@@ -38,7 +38,7 @@ type outcome struct {
 	missed bool
 }
 
-func outcomeOf(s *writes.Scenario, c check.Change) outcome {
+func outcomeOf(s *writes.Scenario, c check.Request) outcome {
 	repeat := c
 	repeat.Object = c.Old
 	return outcome{
@@ -65,7 +65,7 @@ func (o outcome) unsound(sent calls) string {
 }
 
 // inexact returns what the filters get wrong about a write that is within their bounds.
-func (o outcome) inexact(sent calls, c check.Change, config []byte) string {
+func (o outcome) inexact(sent calls, c check.Request, config []byte) string {
 	auditsAll, parsesTimes := bytes.Contains(config, []byte(`"all":true`)), bytes.Contains(config, []byte("RFC3339"))
 	switch {
 	case o.judged.Verdict() == policies.Denied && sent.deny == 0:
@@ -83,21 +83,21 @@ func field(object map[string]any, path ...string) any {
 	return value
 }
 
-func changes(c check.Change, path ...string) bool {
+func changes(c check.Request, path ...string) bool {
 	return !reflect.DeepEqual(field(c.Object, path...), field(c.Old, path...))
 }
 
 // isTooDeep is true for a write with conditions in a list of lists of lists.
-func isTooDeep(c check.Change) bool {
+func isTooDeep(c check.Request) bool {
 	return c.Subresource != "" && (field(c.Object, "status", "zones") != nil || field(c.Old, "status", "zones") != nil)
 }
 
-func needsTheIndex(c check.Change) bool {
+func needsTheIndex(c check.Request) bool {
 	return c.Subresource == "" && field(c.Object, "spec", "dependsOn") != nil && (changes(c, "spec", "dependsOn") || changes(c, "metadata", "labels", "version"))
 }
 
 // needsRanking is true where the filter would have to work out which alias wins, or what time a token spells.
-func needsRanking(c check.Change, parsesTimes bool) bool {
+func needsRanking(c check.Request, parsesTimes bool) bool {
 	requests, aliases := 0, 0
 	for key := range (&unstructured.Unstructured{Object: c.Object}).GetAnnotations() {
 		if strings.Contains(strings.ToLower(key), "reconcile") && changes(c, "metadata", "annotations", key) {

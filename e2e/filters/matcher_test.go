@@ -20,8 +20,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 func oldestEnvironment() *environment.EnvSet {
@@ -51,7 +51,7 @@ func newAPIServer() *apiServer {
 	return &apiServer{cel.NewConditionCompiler(oldestEnvironment()), map[string]matchconditions.Matcher{}}
 }
 
-func attributes(c check.Change) *admission.VersionedAttributes {
+func attributes(c check.Request) *admission.VersionedAttributes {
 	object := &unstructured.Unstructured{Object: c.Object}
 	var old, options runtime.Object = nil, &metav1.CreateOptions{FieldManager: c.FieldManager}
 	operation := admission.Create
@@ -68,7 +68,7 @@ func attributes(c check.Change) *admission.VersionedAttributes {
 	}
 }
 
-func (a *apiServer) matches(t testing.TB, expression string, c check.Change) (bool, error) {
+func (a *apiServer) matches(t testing.TB, expression string, c check.Request) (bool, error) {
 	if expression == "" {
 		return false, nil
 	}
@@ -87,7 +87,7 @@ func (a *apiServer) matches(t testing.TB, expression string, c check.Change) (bo
 // calls counts the entries of each kind that would send a write.
 type calls struct{ deny, observe, edit, stamp int }
 
-func (a *apiServer) route(t testing.TB, routes []policies.Route, c check.Change) (calls, error) {
+func (a *apiServer) route(t testing.TB, routes []policies.Route, c check.Request) (calls, error) {
 	var sent calls
 	for _, r := range routes {
 		if !reaches(r, c) {
@@ -107,7 +107,7 @@ func (a *apiServer) route(t testing.TB, routes []policies.Route, c check.Change)
 }
 
 // reaches is an entry's rule and its objectSelector.
-func reaches(r policies.Route, c check.Change) bool {
+func reaches(r policies.Route, c check.Request) bool {
 	selects := func(object map[string]any) bool {
 		labels := (&unstructured.Unstructured{Object: object}).GetLabels()
 		has := func(key string) bool { _, ok := labels[key]; return ok }

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 )
 
 // growth makes an object large in one way.
@@ -90,7 +90,7 @@ func TestManyGroupsUnderManyGlobsRefuseNoWrite(t *testing.T) {
 		"another one fails closed":                     {600, "oidc:staff", calls{deny: 1}},
 		"past the budget, the write is sent fail-open": {20_000, "oidc:staff", calls{observe: 1}},
 	} {
-		c := check.Change{Resource: widgets(), Namespace: "shop", User: "alice", Groups: []string{test.last}}
+		c := check.Request{Resource: widgets(), Namespace: "shop", User: "alice", Groups: []string{test.last}}
 		c.Object = lab.Object("{apiVersion: example.com/v1, kind: Widget, metadata: {name: w}, spec: {syncAt: now}}").Object
 		for i := range test.groups - 1 {
 			c.Groups = append(c.Groups, fmt.Sprint("oidc:team-", i))

@@ -8,14 +8,14 @@ import (
 	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 )
 
 // misshapenWrites put each type of value at each place that the short tests read.
-func misshapenWrites() map[string]check.Change {
+func misshapenWrites() map[string]check.Request {
 	const widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: w, generation: 2}, %s}"
-	all := map[string]check.Change{}
+	all := map[string]check.Request{}
 	for _, form := range []string{
 		"spec: %s",
 		"status: %s",
@@ -31,7 +31,7 @@ func misshapenWrites() map[string]check.Change {
 	} {
 		for _, value := range []string{"null", "true", "2", "1.5", "text", "[]", "[[]]", "{}", "{observedGeneration: 2}"} {
 			fields := fmt.Sprintf(form, value)
-			all[fields] = check.Change{
+			all[fields] = check.Request{
 				Resource: widgets(), Subresource: "status", Namespace: "shop", User: "alice",
 				Old:    lab.Object(widget, "status: {phase: stored}").Object,
 				Object: lab.Object(widget, fields).Object,

@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/presets"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/presets"
 )
 
 // Policy is one rule or one preset, for the CRDs of a group of its own.

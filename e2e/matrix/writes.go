@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/e2e/lab"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 const flatKind, nestedKind = "Widget", "Route"
@@ -31,13 +31,13 @@ func (w Write) Resource(p Policy) schema.GroupVersionResource {
 }
 
 // Change is the write as admission sees it, after one of the same form.
-func (w Write) Change(p Policy) check.Change {
+func (w Write) Change(p Policy) check.Request {
 	version := func(i int) map[string]any {
 		object := lab.Object("{apiVersion: v1, kind: Any, metadata: {name: w, generation: %d}, spec: {size: 1}}", Generation).Object
 		maps.Copy(object, lab.Object(`{"kind": "Any", %s`, w.Fields(i)[1:]).Object)
 		return object
 	}
-	return check.Change{Resource: w.Resource(p), Subresource: w.Subresource, Namespace: "shop", User: "alice", Old: version(1), Object: version(2)}
+	return check.Request{Resource: w.Resource(p), Subresource: w.Subresource, Namespace: "shop", User: "alice", Old: version(1), Object: version(2)}
 }
 
 // IsRouted reports whether some filter sees the write.

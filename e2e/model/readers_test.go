@@ -7,7 +7,7 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/ruletest"
+	"github.com/statute-dev/statute/internal/ruletest"
 )
 
 // stamps reports whether a write to an object would be stamped now.

@@ -7,8 +7,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/statute-dev/statute/policies/config"
-	"github.com/statute-dev/statute/policies/presets"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/presets"
 	"github.com/statute-dev/statute/policies/rules"
 )
 

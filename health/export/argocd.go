@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // script collects the lines of one.

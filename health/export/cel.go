@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // cel writes what Flux 2.5 has: optional fields and the string functions.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // Check is a kind's short dialect, with what its schema says about generations.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // flux prints one check. Flux itself waits while an integer status.observedGeneration differs from the generation.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/fieldpath"
+	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // The two constants, which both languages spell alike.

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/glob"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/glob"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // Exception applies to a finding that meets each of its lists that is given.
@@ -95,7 +95,7 @@ func (e Exception) Ended(now time.Time) bool { return e.Until != "" && !now.Befo
 type List []Named
 
 // Find returns the first exception for a check's finding. An object at rest has no writer, and so meets no list of them.
-func (l List) Find(name string, c check.Change, atRest bool) (Named, bool) {
+func (l List) Find(name string, c check.Request, atRest bool) (Named, bool) {
 	for _, e := range l {
 		namesWriter := len(e.Users)+len(e.Groups)+len(e.FieldManagers) > 0
 		if e.Checks.Admits(name) &&

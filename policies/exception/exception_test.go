@@ -3,14 +3,14 @@ package exception_test
 import (
 	"testing"
 
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/exception"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestAnExceptionAppliesAlikeInGoAndInCEL(t *testing.T) {
-	library, err := cel.NewLibrary(check.ChangeFacts, exception.Facts)
+	library, err := cel.NewLibrary(check.RequestFacts, exception.Facts)
 	if err != nil {
 		t.Fatal(err)
 	}

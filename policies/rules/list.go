@@ -3,18 +3,18 @@
 package rules
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/rules/childidentity"
-	"github.com/statute-dev/statute/policies/rules/conditions"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/policies/childidentity"
+	"github.com/statute-dev/statute/policies/conditions"
+	"github.com/statute-dev/statute/policies/dependson"
+	"github.com/statute-dev/statute/policies/observedgeneration"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 	"github.com/statute-dev/statute/policies/rules/conduct"
-	"github.com/statute-dev/statute/policies/rules/dependson"
 	"github.com/statute-dev/statute/policies/rules/governance"
 	"github.com/statute-dev/statute/policies/rules/installation"
-	"github.com/statute-dev/statute/policies/rules/observedgeneration"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/rules/spectrigger"
-	"github.com/statute-dev/statute/policies/rules/statuschurn"
+	"github.com/statute-dev/statute/policies/spectrigger"
+	"github.com/statute-dev/statute/policies/statuschurn"
 )
 
 // Checks lists every check, in the order in which findings are reported.

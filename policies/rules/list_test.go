@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/compile"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestTheCELOfEveryCheckNamesOnlyWhatIsDeclared(t *testing.T) {
-	if _, err := compile.NewLanguage(rules.Checks(), rules.Edits(), rules.CEL()); err != nil {
+	if _, err := filters.NewLanguage(rules.Checks(), rules.Edits(), rules.CEL()); err != nil {
 		t.Error(err)
 	}
 }

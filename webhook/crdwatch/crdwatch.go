@@ -14,9 +14,9 @@ import (
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/listing"
-	"github.com/statute-dev/statute/webhook/mirror"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/statute-dev/statute/internal/apitest"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/webhook/apitest"
 )
 
 func TestEachChangeOfTheCRDsAndTheEndOfAnExceptionIsPublished(t *testing.T) {

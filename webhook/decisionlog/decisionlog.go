@@ -11,8 +11,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/webhook/review"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/statute-dev/statute/webhook/mirror"
+	"github.com/statute-dev/statute/internal/mirror"
 )
 
 // maxQueued is how much may wait for a reader that has stalled: a few thousand lines.

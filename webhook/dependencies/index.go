@@ -12,11 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/graph"
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/graph"
-	"github.com/statute-dev/statute/policies/rules/dependson"
-	"github.com/statute-dev/statute/webhook/listing"
-	"github.com/statute-dev/statute/webhook/mirror"
+	"github.com/statute-dev/statute/policies/dependson"
 )
 
 // Index holds names, edges and the lockstep label of each resource that has the rule.

@@ -9,9 +9,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/webhook/apitest"
-	"github.com/statute-dev/statute/webhook/mirror"
+	"github.com/statute-dev/statute/internal/apitest"
+	"github.com/statute-dev/statute/internal/mirror"
+	"github.com/statute-dev/statute/internal/ruletest"
 )
 
 func TestAGraphIsGivenOnlyWhileItIsComplete(t *testing.T) {

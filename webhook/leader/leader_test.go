@@ -8,7 +8,7 @@ import (
 	"k8s.io/client-go/kubernetes/typed/coordination/v1/fake"
 	clienttesting "k8s.io/client-go/testing"
 
-	"github.com/statute-dev/statute/webhook/apitest"
+	"github.com/statute-dev/statute/internal/apitest"
 )
 
 func TestOneReplicaLeadsAndAnotherTakesOver(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/listing"
-	"github.com/statute-dev/statute/webhook/mirror"
 )
 
 // Live is one phase's configuration in the cluster.

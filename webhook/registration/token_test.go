@@ -5,8 +5,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestOnlyAStoredTokenIsExpected(t *testing.T) {

@@ -16,8 +16,8 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // MaxBytes is the largest review. JSON escapes can make one of 12 MB from a valid object.
@@ -25,7 +25,7 @@ const MaxBytes = 16 << 20
 
 // Request is one call of the webhook.
 type Request struct {
-	check.Change
+	check.Request
 	UID       types.UID
 	Operation admissionv1.Operation
 	DryRun    bool
@@ -74,7 +74,7 @@ func Translate(call admission.Request) (Request, error) {
 	if err := cmp.Or(objectErr, oldErr, decodeRaw(call.Options, &options)); err != nil {
 		return Request{}, fmt.Errorf("not an AdmissionReview: %w", err)
 	}
-	r := Request{UID: call.UID, Operation: call.Operation, DryRun: call.DryRun != nil && *call.DryRun, call: call, Change: check.Change{
+	r := Request{UID: call.UID, Operation: call.Operation, DryRun: call.DryRun != nil && *call.DryRun, call: call, Request: check.Request{
 		Resource:     schema.GroupVersionResource(call.Resource),
 		Subresource:  call.SubResource,
 		Namespace:    call.Namespace,

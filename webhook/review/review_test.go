@@ -13,8 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest/writes"
 )
 
 func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
@@ -78,7 +78,7 @@ func FuzzReview(f *testing.F) {
 			return
 		}
 		for _, phase := range []policies.Phase{policies.Mutating, policies.Validating} {
-			response := Respond(snapshots[int(which)%len(snapshots)].Evaluate(phase, request.Change))
+			response := Respond(snapshots[int(which)%len(snapshots)].Evaluate(phase, request.Request))
 			if response.Result.Reason == metav1.StatusReason(Reply) {
 				t.Fatal(response.Result.Message)
 			}

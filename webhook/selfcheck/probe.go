@@ -11,8 +11,8 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
 )

@@ -11,9 +11,9 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/metrics"
-	"github.com/statute-dev/statute/webhook/mirror"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 

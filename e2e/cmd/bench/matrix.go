@@ -10,8 +10,8 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/e2e/matrix"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 // grid is an API server with the CRDs of the matrix, and of a group for each baseline.

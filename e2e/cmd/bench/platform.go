@@ -8,7 +8,7 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/e2e/matrix"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 const manyCRDs = 1000

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // maxPaths is how many paths a message names.

@@ -3,8 +3,8 @@ package conduct_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/conduct"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestChurn(t *testing.T) {

@@ -1,6 +1,6 @@
 package conduct
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // EarlyClaim finds a controller that takes back Ready for one generation. After a request, it may rightly report work again.
 func EarlyClaim() check.Check {

@@ -9,9 +9,9 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // Stage is what was being done to the object.

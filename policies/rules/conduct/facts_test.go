@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/conduct"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 // grade runs tables whose New is a trial, with a step between semicolons: its generation, what was

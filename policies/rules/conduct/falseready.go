@@ -3,8 +3,8 @@ package conduct
 import (
 	"slices"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/status"
 )
 
 // FalseReady finds a moment at which helm --wait would have returned too early.

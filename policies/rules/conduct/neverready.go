@@ -2,7 +2,7 @@ package conduct
 
 import (
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // NeverReady finds a generation that did not become ready.

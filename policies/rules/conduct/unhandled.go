@@ -1,6 +1,6 @@
 package conduct
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Unhandled finds a controller that leaves a reconcile request unanswered.
 func Unhandled() check.Check {

@@ -3,7 +3,7 @@ package governance
 import (
 	"time"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // Deadline is the end of an exception.

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestExpired(t *testing.T) {

@@ -4,7 +4,7 @@ package governance
 import (
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // ModeLabel on a CRD enrols it, or overrides its policy's mode.

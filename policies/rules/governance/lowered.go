@@ -3,7 +3,7 @@ package governance
 import (
 	"cmp"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // Remoding is a write of a CRD. A mode is empty if the CRD is not enrolled, and does not heed maxMode.

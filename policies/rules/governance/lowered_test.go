@@ -3,10 +3,10 @@ package governance_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestLowered(t *testing.T) {

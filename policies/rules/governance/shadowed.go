@@ -1,8 +1,8 @@
 package governance
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // Shadowed notes a policy that has no effect on a CRD, because an earlier one matches too.

@@ -3,8 +3,8 @@ package governance
 import (
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // UnknownMode warns of a statute.dev/mode label that is not audit, warn or enforce.

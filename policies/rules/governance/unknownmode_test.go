@@ -3,8 +3,8 @@ package governance_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestUnknownMode(t *testing.T) {

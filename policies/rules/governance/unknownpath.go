@@ -1,15 +1,15 @@
 package governance
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // Listing is the paths that a policy names, with one version of a CRD.
 type Listing struct {
 	Paths  []fieldpath.Path
-	Schema shape.Version
+	Schema summary.Version
 }
 
 // UnknownPath notes a path in a rule's options that the API server would prune.

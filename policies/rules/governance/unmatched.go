@@ -1,8 +1,8 @@
 package governance
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // Misfit is a part of the config that fits nothing in the cluster.

@@ -1,6 +1,6 @@
 package governance
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Refusal is why a resource's objects could not be listed.
 type Refusal struct{ Cause error }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/governance"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestUnreadable(t *testing.T) {

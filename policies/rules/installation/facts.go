@@ -1,7 +1,7 @@
 // Package installation checks whether the installed Statute is at work.
 package installation
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Observed is what a command has found out about an install.
 type Observed struct {

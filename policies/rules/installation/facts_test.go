@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 func TestEachFaultSaysWhatToDo(t *testing.T) {

@@ -1,6 +1,6 @@
 package installation
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // StaleConfig finds a replica that has not restarted since the config changed.
 func StaleConfig() check.Check {

@@ -3,8 +3,8 @@ package installation
 import (
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // StaleEntries finds webhook entries that were made for another config, or for other CRDs.

@@ -1,6 +1,6 @@
 package installation
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Unreachable finds an install whose replicas the API server cannot call.
 func Unreachable() check.Check {

@@ -3,7 +3,7 @@ package installation
 import (
 	"strings"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // Unregistered finds an install that the API server has not been told to call.

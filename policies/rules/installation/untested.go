@@ -1,6 +1,6 @@
 package installation
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Untested keeps a command from calling sound what it has not tested.
 func Untested() check.Check {

@@ -4,12 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/statute-dev/statute/policies/cel"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/retrofit"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Stamper returns the reader for /status of a CRD that has the mark, or nil.
@@ -34,16 +34,16 @@ type stamper struct {
 
 // write is a write to /status, or an object at rest as an empty patch would write it.
 type write struct {
-	check.Change
+	check.Request
 	*stamper
 }
 
-func (s *stamper) Read(c check.Change) check.Facts { return write{c, s} }
+func (s *stamper) Read(c check.Request) check.Facts { return write{c, s} }
 
 func (s *stamper) Options() cel.Options {
 	initial := maps.Clone(s.Version.Initial)
 	delete(initial, status.Field)
-	delete(initial, shape.ConditionsField)
+	delete(initial, summary.ConditionsField)
 	plain, deep := s.readFields()
 	options := s.target.Status().Options()
 	maps.Copy(options, cel.Options{
@@ -66,7 +66,7 @@ func (s *stamper) Options() cel.Options {
 // readFields lists the fields of status that the reading looks at and the schema can hold. A deep one is given by its first two keys.
 func (s *stamper) readFields() (plain []string, deep [][]string) {
 	paths := slices.DeleteFunc(s.Reader.Paths(), func(p fieldpath.Path) bool {
-		return p[0] != "status" || p[1] == shape.ConditionsField || p[1] == status.Field || !s.Version.CanHold(p)
+		return p[0] != "status" || p[1] == summary.ConditionsField || p[1] == status.Field || !s.Version.CanHold(p)
 	})
 	for _, l := range s.Version.Lists {
 		if l.Nested() {

@@ -1,6 +1,6 @@
 package retrofitting
 
-import "github.com/statute-dev/statute/policies/check"
+import "github.com/statute-dev/statute/internal/check"
 
 // Missing finds a CRD that should have the retrofit. The edit is made when a CRD is written, so a stored one can lack it.
 func Missing() check.Check {

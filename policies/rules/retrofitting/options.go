@@ -2,9 +2,9 @@
 package retrofitting
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // Name is the rule's.
@@ -52,7 +52,7 @@ func (*Options) Bind(check.Target) check.Reader { return nil }
 
 // wanted is a version for which the retrofit is on.
 type wanted struct {
-	added  shape.Mark
-	plan   shape.Plan
+	added  summary.Mark
+	plan   summary.Plan
 	remedy string
 }

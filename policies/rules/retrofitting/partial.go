@@ -3,9 +3,9 @@ package retrofitting
 import (
 	"cmp"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/shape"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // MayNotRepair is in the message for a CRD that LeftAlone describes. `statute retrofit` looks for it.
@@ -14,7 +14,7 @@ const MayNotRepair = "the server may not repair its objects"
 // LeftAlone returns the facts of a CRD that would get the retrofit if the server had the rights.
 func LeftAlone(crd string, cause error) check.Facts {
 	return wanted{
-		plan:   shape.Plan{LeftOut: "nothing is added, because " + MayNotRepair + " (" + cause.Error() + ")"},
+		plan:   summary.Plan{LeftOut: "nothing is added, because " + MayNotRepair + " (" + cause.Error() + ")"},
 		remedy: "run `statute retrofit " + text.Shell(crd) + "`",
 	}
 }

@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestPartial(t *testing.T) {

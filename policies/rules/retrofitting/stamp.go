@@ -2,8 +2,8 @@ package retrofitting
 
 import (
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/status"
 )
 
 // Stamp makes kstatus conclude what the reading does.
@@ -13,7 +13,7 @@ import (
 func Stamp() check.Edit {
 	return check.Edit{
 		Rule:     Name,
-		Makes:    check.In(func(w write) []check.Assignment { return w.Stamp(w.Change) }),
+		Makes:    check.In(func(w write) []check.Assignment { return w.Stamp(w.Request) }),
 		SendsCEL: `has(object.status) && type(object.status) == map && (mayChange || byStatute || assumes && fieldManager == '` + status.AssumeManager + `')`,
 		Facts: `
 option addedSlot, fillsTop, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, hasImplicitTop, conditionsReport

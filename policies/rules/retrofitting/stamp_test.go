@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/ruletest"
-	"github.com/statute-dev/statute/policies/status"
 )
 
 func TestStamp(t *testing.T) {

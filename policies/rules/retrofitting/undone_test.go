@@ -3,9 +3,9 @@ package retrofitting_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestUndone(t *testing.T) {

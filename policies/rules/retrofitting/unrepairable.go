@@ -1,8 +1,8 @@
 package retrofitting
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/text"
 )
 
 // Ungranted is a verb that the server lacks on a CRD that has the mark.

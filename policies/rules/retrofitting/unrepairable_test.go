@@ -3,9 +3,9 @@ package retrofitting_test
 import (
 	"testing"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestUnrepairable(t *testing.T) {

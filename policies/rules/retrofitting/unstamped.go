@@ -1,8 +1,8 @@
 package retrofitting
 
 import (
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/status"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/status"
 )
 
 // Unstamped finds a status.observedGeneration that an outage has left behind.

@@ -4,10 +4,10 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/retrofit"
-	"github.com/statute-dev/statute/policies/status"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Waiting finds an object that kstatus would call ready, if the retrofit did not keep status.observedGeneration behind.

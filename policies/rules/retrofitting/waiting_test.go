@@ -3,8 +3,8 @@ package retrofitting_test
 import (
 	"testing"
 
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func TestWaiting(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/statute-dev/statute/policies/graph"
+	"github.com/statute-dev/statute/internal/graph"
 )
 
 // Placed is an object with its dependencies, where it is applied. Its Kind is nil if it is built in.

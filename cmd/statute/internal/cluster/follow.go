@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 
-	"github.com/statute-dev/statute/webhook/listing"
-	"github.com/statute-dev/statute/webhook/mirror"
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/mirror"
 )
 
 // ErrDeleted ends the following of an object.

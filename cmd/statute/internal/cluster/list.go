@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 // maxRestarts ends a list that the API server's history never outlasts.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/internal/listing"
 )
 
 // A real API server takes minutes to let a list expire.

@@ -18,7 +18,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/reconcile"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies/rules/conduct"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/installation"
 	"github.com/statute-dev/statute/webhook/registration"

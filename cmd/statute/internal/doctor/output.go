@@ -10,8 +10,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/installation"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"

@@ -15,8 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	certutil "k8s.io/client-go/util/cert"
 
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )

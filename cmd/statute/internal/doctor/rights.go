@@ -12,10 +12,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/webhook/repair"
+	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // ungranted asks, for each CRD that has the mark, whether the server's account may repair it.

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
-	"github.com/statute-dev/statute/policies/yamlpath"
+	"github.com/statute-dev/statute/internal/yamlpath"
 )
 
 // MaxDepth limits nesting. The deepest published CRDs have well under a hundred levels.

@@ -14,9 +14,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 // Kind is a resource with its operator's conventions.
@@ -35,7 +35,7 @@ type Kind struct {
 func (k *Kind) RequestKey() string { return string(k.Request.Annotation) }
 
 // Schema is that of the resource's version.
-func (k *Kind) Schema() shape.Version { return k.CRD().Version(k.Resource.Version) }
+func (k *Kind) Schema() summary.Version { return k.CRD().Version(k.Resource.Version) }
 
 // Finder reads each resource's CRD once. It is not safe for concurrent use.
 type Finder struct {

@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/shape"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // State is how far a wait or a request has come.
@@ -112,7 +112,7 @@ func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
 		v.State = Failed
 	case refused && state != health.Stale:
 		v.State, v.Message = Failed, oneLine(refusal)
-	case state == health.Unclear, state == health.Silent && jsonmap.Map(o.Object, "status")[shape.GenerationField] == nil:
+	case state == health.Unclear, state == health.Silent && jsonmap.Map(o.Object, "status")[summary.GenerationField] == nil:
 		v.State, v.Message = Ready, ""
 	}
 	return v

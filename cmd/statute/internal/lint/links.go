@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
-	"github.com/statute-dev/statute/policies/rules/dependson"
+	"github.com/statute-dev/statute/policies/dependson"
 )
 
 // link reports missing dependencies and cycles.

@@ -10,10 +10,10 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/overlay"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/graph"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/graph"
-	"github.com/statute-dev/statute/policies/jsonmap"
 )
 
 // Linter takes the objects one at a time, and keeps of each only what the rules read.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/fieldpath"
 )
 
 type component struct {

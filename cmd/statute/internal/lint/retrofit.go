@@ -5,8 +5,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 

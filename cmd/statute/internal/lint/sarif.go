@@ -9,7 +9,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies/rules"
 )
 

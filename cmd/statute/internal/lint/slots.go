@@ -8,10 +8,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/shape"
 )
 
 const slot = "observedGeneration"
@@ -51,7 +51,7 @@ func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomRes
 }
 
 // slotless lists, for a version that declares status without any slot, the objects that could take one.
-func slotless(v shape.Version) []fieldpath.Path {
+func slotless(v summary.Version) []fieldpath.Path {
 	if !v.Served || !v.StatusDeclared || v.HasSlot() {
 		return nil
 	}

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/internal/listing"
 )
 
 // Store applies the reports that Finish returned, and deletes those of an earlier scan that are not among them.

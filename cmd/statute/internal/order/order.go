@@ -12,8 +12,8 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/graph"
 )
 
 // CycleError means that there is no order.

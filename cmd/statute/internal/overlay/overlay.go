@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
-	"github.com/statute-dev/statute/policies/presets"
+	"github.com/statute-dev/statute/internal/presets"
 )
 
 // Repository collects what refers to what. All its paths are absolute.

@@ -13,9 +13,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/jsonmap"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // Line is one object's.

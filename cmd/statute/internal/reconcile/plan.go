@@ -11,7 +11,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies/graph"
+	"github.com/statute-dev/statute/internal/graph"
 )
 
 // step is one object's request, after those of some others.

@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/statute-dev/statute/policies/fieldpath"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 // newToken reads as a time, for people and for `values: RFC3339`. Its last

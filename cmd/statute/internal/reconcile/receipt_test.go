@@ -6,8 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
+	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/ruletest"
 )
 
 func presetKind(t *testing.T, group, plural string) *kind.Kind {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 // maxParallel bounds the requests that are open at once, each of which holds a watch.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 // maxRequests ends a fight with something that keeps putting an old token back.

@@ -11,8 +11,8 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 	"github.com/statute-dev/statute/webhook"
 	"github.com/statute-dev/statute/webhook/review"
 )
@@ -97,7 +97,7 @@ func (r run) line(path string, number int, line []byte) error {
 	return nil
 }
 
-func describe(c check.Change, d policies.Decision) string {
+func describe(c check.Request, d policies.Decision) string {
 	resource := strings.TrimSuffix(c.Resource.GroupResource().String()+"/"+c.Subresource, "/")
 	text := fmt.Sprintf("%s: %s %s by %s", d.Verdict(), resource, finding.Name(c.Namespace, c.Name), c.User)
 	for _, f := range d.Findings {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 // event is what the report needs of an event of the API server's audit log. JSON's keys match in

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 // Filter narrows a report. What is zero sets no limit.

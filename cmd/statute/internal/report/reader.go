@@ -14,9 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/glob"
 )
 
 // outcome is what became of a finding.

@@ -7,8 +7,8 @@ import (
 	"time"
 	"unique"
 
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/glob"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/glob"
 )
 
 // enrolmentLasts is how long an enrolled line holds. It is repeated hourly, so a longer gap is a hole in the log.

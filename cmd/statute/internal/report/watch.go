@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // settles is how long a rule may be inactive without counting. Each start has

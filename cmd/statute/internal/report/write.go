@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/internal/listing"
 )
 
 const (

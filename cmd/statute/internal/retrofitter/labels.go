@@ -8,8 +8,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/trust"
+	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/fieldpath"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 

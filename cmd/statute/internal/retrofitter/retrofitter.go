@@ -24,9 +24,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/status"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/retrofit"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // refusals collects the objects that could not be patched, so that one holds back no other.

@@ -11,9 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/status"
 )
 
 const byPolicy = "a policy has rules.retrofit for it; take that out of the config"

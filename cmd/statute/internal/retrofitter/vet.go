@@ -10,8 +10,8 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/retrofit"
-	"github.com/statute-dev/statute/policies/text"
+	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // vet sets the outcome of a CRD that should not be edited.

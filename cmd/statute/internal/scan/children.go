@@ -8,8 +8,8 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 // children lists the kinds of child to scan. With CRD names, only those of their policies count.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 // examine reports what doctor would.

@@ -11,11 +11,11 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/graph"
+	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/graph"
-	"github.com/statute-dev/statute/policies/rules/dependson"
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/policies/dependson"
 )
 
 func (r *run) scanCRD(ctx context.Context, crd policies.CRD) {

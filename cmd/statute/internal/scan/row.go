@@ -5,10 +5,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/policies/format"
-	"github.com/statute-dev/statute/policies/rules/childidentity"
+	"github.com/statute-dev/statute/policies/childidentity"
 )
 
 // Row describes one CRD, or one kind of child.

@@ -14,9 +14,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/doctor"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 // Scanner remembers between runs since when each object has been waiting.

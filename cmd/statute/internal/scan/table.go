@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
-	"github.com/statute-dev/statute/policies/rules/childidentity"
-	"github.com/statute-dev/statute/policies/rules/conditions"
-	"github.com/statute-dev/statute/policies/rules/dependson"
-	"github.com/statute-dev/statute/policies/rules/observedgeneration"
-	"github.com/statute-dev/statute/policies/rules/reconcilerequest"
+	"github.com/statute-dev/statute/policies/childidentity"
+	"github.com/statute-dev/statute/policies/conditions"
+	"github.com/statute-dev/statute/policies/dependson"
+	"github.com/statute-dev/statute/policies/observedgeneration"
+	"github.com/statute-dev/statute/policies/reconcilerequest"
 	"github.com/statute-dev/statute/policies/rules/retrofitting"
-	"github.com/statute-dev/statute/policies/rules/spectrigger"
-	"github.com/statute-dev/statute/policies/rules/statuschurn"
+	"github.com/statute-dev/statute/policies/spectrigger"
+	"github.com/statute-dev/statute/policies/statuschurn"
 )
 
 // column shows one rule's mode. Its heading is short, so that all fit on a line.

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/check"
 )
 
 func TestTheTableFits100Columns(t *testing.T) {

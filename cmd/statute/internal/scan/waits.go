@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies/check"
+	"github.com/statute-dev/statute/internal/check"
 )
 
 // waits holds when each pending state was first seen, for this scan and the one before.

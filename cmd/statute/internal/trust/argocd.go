@@ -17,9 +17,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/health/export"
+	"github.com/statute-dev/statute/internal/glob"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/glob"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // maxScript is the most that a ConfigMap holds.

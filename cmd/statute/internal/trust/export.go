@@ -13,9 +13,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/health/export"
+	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/text"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 // Exporter prints health checks for Flux or Argo CD.

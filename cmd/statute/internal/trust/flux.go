@@ -10,8 +10,8 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 // Flux returns healthCheckExprs for the kinds that kstatus may misread.

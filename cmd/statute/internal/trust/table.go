@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/text"
 )
 
 const legend = `CREATE, UPDATE and FAILURE: helm --wait and Flux wait for a new object, wait for a changed one, and

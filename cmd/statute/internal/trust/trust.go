@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
+	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/listing"
 )
 
 // OfSchema judges a CRD by its schema alone.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
-	"github.com/statute-dev/statute/webhook/listing"
+	"github.com/statute-dev/statute/internal/listing"
 )
 
 // readAgain judges each object as it is now.

@@ -10,7 +10,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/policies/jsonmap"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // object is what is kept of one. Its methods, and those of Waiter that take one, need the lock.

@@ -1,0 +1,57 @@
+package status
+
+import (
+	"slices"
+
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/text"
+)
+
+// Vocabulary has the words in which an operator says that it is done, or that it is not.
+type Vocabulary struct {
+	Ready, Alarms, Phases []string
+	// UsualPhases is true if the usual words for work and failure count beside Phases.
+	UsualPhases bool
+}
+
+// Unsettled reports whether the status does not itself say that the work is done.
+func (w Write) Unsettled() bool { return w.unsettled }
+
+func (w Write) isUnsettled() bool {
+	hasUnfinishedPhase := w.vocabulary.isUnfinishedPhase(w.Status["phase"]) || w.vocabulary.isUnfinishedPhase(w.Status["state"])
+	return w.Any(IsUnready) || w.Any(w.IsAlarm) || hasUnfinishedPhase || w.Status["ready"] == false || w.LacksReady()
+}
+
+// IsUnready is true for a ready condition that is not True.
+func IsUnready(c Condition) bool { return c.IsReady && !c.IsTrue() }
+
+// IsAlarm is true for an own condition that reports work or failure.
+func (w Write) IsAlarm(c Condition) bool {
+	return c.List.Own && c.IsTrue() && slices.Contains(w.vocabulary.Alarms, c.Type)
+}
+
+// LacksReady reports whether there are own conditions, and no ready one among them.
+func (w Write) LacksReady() bool {
+	return w.Any(func(c Condition) bool { return c.List.Own }) && !w.Any(Condition.IsOwnReady)
+}
+
+const settledFacts cel.Facts = `
+option readyTypes, alarmTypes
+unsettled = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || hasUnfinishedPhase || holds(status.ready, false) || lacksReady
+isUnready(item) = isReady(item) && !isTrue(item)
+isAlarm(where, item) = isOwn(where) && isOneOf(item, alarmTypes) && isTrue(item)
+lacksReady = !anyCondition(where, condition, isOwnReady(where, condition)) && anyCondition(where, condition, isOwn(where))
+`
+
+func (w Vocabulary) options() cel.Options {
+	phases := make([]string, len(w.Phases))
+	for i, phase := range w.Phases {
+		phases[i] = text.LowerASCII(phase)
+	}
+	return cel.Options{
+		"readyTypes":       cel.List(w.Ready),
+		"alarmTypes":       cel.List(w.Alarms),
+		"unsettledPhases":  cel.List(phases),
+		"takesUsualPhases": cel.Bool(w.UsualPhases),
+	}
+}

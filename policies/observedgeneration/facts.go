@@ -1,0 +1,110 @@
+package observedgeneration
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
+)
+
+// declared is a version that declares a status.
+type declared struct {
+	summary.Version
+	fillable bool
+	plan     summary.Plan
+}
+
+// generations is the rule for one version.
+type generations struct {
+	target check.Target
+	source Source
+
+	requiresAny, needsTop, needsConditions bool
+}
+
+// write is a write to /status, or an object at rest as though one write had given it its status.
+type write struct {
+	status.Write
+	*generations
+	object    map[string]any
+	byStatute bool
+}
+
+func (g *generations) Read(c check.Request) check.Facts {
+	w := write{g.target.Status().Read(c.Object, c.Old), g, c.Object, status.IsStatutes(c.FieldManager)}
+	if w.Generation < 1 {
+		return nil
+	}
+	return w
+}
+
+// otherFields are the fields of status that hold lists other than the object's own.
+func (g *generations) otherFields() []string {
+	var fields []string
+	for _, l := range g.target.Schema.Lists {
+		holdsOwn := func(own summary.List) bool { return own.Own && own.Path[1] == l.Path[1] }
+		if !slices.ContainsFunc(g.target.Schema.Lists, holdsOwn) && !slices.Contains(fields, l.Path[1]) {
+			fields = append(fields, l.Path[1])
+		}
+	}
+	return fields
+}
+
+func (g *generations) Options() cel.Options {
+	v := g.target.Schema
+	options := g.target.Status().Options()
+	maps.Copy(options, cel.Options{
+		"requiresAny":             cel.Bool(g.requiresAny),
+		"needsTop":                cel.Bool(g.needsTop),
+		"needsConditions":         cel.Bool(g.needsConditions),
+		"ownsTop":                 cel.Bool(v.OwnsTop()),
+		"topWasAdded":             cel.Bool(v.Retrofit.Added.Slot),
+		"startsAtZero":            cel.Bool(v.StartsAtZero()),
+		"isSchemaless":            cel.Bool(v.IsSchemaless()),
+		"erasable":                cel.Bool(v.Erasable),
+		"otherFields":             cel.List(g.otherFields()),
+		"stampsFromGeneration":    cel.Bool(g.source == fromGeneration),
+		"stampsFromTop":           cel.Bool(g.source == fromTop),
+		"stampsTopFromGeneration": cel.Bool(g.source == fromGeneration && v.Top.Writable),
+		"stampsTopFromConditions": cel.Bool(g.source == fromConditions && v.Top.Writable),
+	})
+	return options
+}
+
+const wayOut = "set it to the generation that the controller read"
+
+// CEL has a short test that passes the usual write, in which every value is the
+// generation, and one whose top level stays behind, as Flux's does while it
+// works. Every conforming write pays for it, so it shares no fact with the rest.
+//
+// Tests of a type come last, where the usual write does not reach them. They still guard
+// what is before them: CEL drops an error if another term decides the && or the ||.
+func CEL() check.RuleCEL {
+	return check.RuleCEL{
+		Rule:      Name,
+		Decidable: "fewConditions",
+		Changes:   status.Differs,
+		Passes:    "has(object.status) && type(object.status) == map && topIsSound && conditionsAreCurrent && moreAreCurrent",
+		Facts: `
+option requiresAny, needsTop, needsConditions, ownsTop, topWasAdded, startsAtZero, isSchemaless, erasable, otherFields
+option stampsFromGeneration, stampsFromTop, stampsTopFromGeneration, stampsTopFromConditions
+topIsSound = has(object.status.observedGeneration)
+    ? object.status.observedGeneration == generation || topStaysBehind || object.status.observedGeneration == string(generation)
+    : !needsTop && (!ownsTop || firstIsDated(object.status.conditions))
+firstIsDated(items) = has(items[0].observedGeneration) && has(items) && type(items) == list && items != [] && type(items[0]) == map
+topStaysBehind = type(object.status.observedGeneration) == int && inRange(object.status.observedGeneration)
+    && has(oldObject.status) && type(oldObject.status) == map && holds(oldObject.status.observedGeneration, object.status.observedGeneration)
+hasThisGeneration(item) = (has(item.observedGeneration)
+    ? item.observedGeneration == generation
+    : !needsConditions && has(object.status.observedGeneration)) || type(item) != map
+allAreCurrent(items, most) = size(items) <= most && items.all(condition, hasThisGeneration(condition)) || type(items) != list
+conditionsAreCurrent = !has(object.status.conditions) || allAreCurrent(object.status.conditions, 1024)
+moreAreCurrent = !hasMorePaths || morePaths.all(path, [parentsIn(object.status, path)].exists(parents, size(parents) <= 64
+    && foundIn(parents, path).all(found, found == null
+        || !(hasDeepPaths && 'deep' in path.is) && allAreCurrent(found, 2048 / size(morePaths) / size(parents)))))
+`,
+	}
+}

@@ -1,0 +1,127 @@
+// Package observedgeneration makes status writes say which generation they
+// describe: in status.observedGeneration, or in each condition.
+package observedgeneration
+
+import (
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/internal/summary"
+)
+
+// Name is the rule's.
+const Name = "observed-generation"
+
+// Require names the slots that a write must fill.
+type Require string
+
+const (
+	requireAny        Require = "Any"
+	requireTop        Require = "TopLevel"
+	requireConditions Require = "Conditions"
+	requireBoth       Require = "Both"
+)
+
+// Values lists the choices.
+func (Require) Values() []string {
+	return format.Strings([]Require{requireAny, requireTop, requireConditions, requireBoth})
+}
+
+// Source names where a stamp comes from.
+type Source string
+
+const (
+	fromNone       Source = "None"
+	fromTop        Source = "TopLevel"
+	fromConditions Source = "Conditions"
+	fromGeneration Source = "Generation"
+)
+
+// Values lists the choices.
+func (Source) Values() []string {
+	return format.Strings([]Source{fromNone, fromTop, fromConditions, fromGeneration})
+}
+
+// Options configures the rule.
+type Options struct {
+	check.Limited
+	Require         Require  `json:"require"`
+	ReadyConditions []string `json:"readyConditions"`
+	AlarmConditions []string `json:"alarmConditions"`
+	UnsettledPhases []string `json:"unsettledPhases"`
+	StampFrom       Source   `json:"stampFrom"`
+}
+
+// Default accepts a generation in any slot and stamps nothing.
+func (o *Options) Default() {
+	*o = Options{
+		Limited:         check.Unlimited(),
+		Require:         requireAny,
+		ReadyConditions: []string{"Ready", "Available", "Synced", "Accepted", "Programmed"},
+		AlarmConditions: []string{"Stalled", "Reconciling", "Degraded", "Failed", "Error", "NotReady"},
+		UnsettledPhases: defaultPhases(),
+		StampFrom:       fromNone,
+	}
+}
+
+func defaultPhases() []string {
+	return []string{
+		"Unknown", "Pending", "Initializing", "Starting", "Creating", "Provisioning", "Progressing", "InProgress",
+		"IN_PROGRESS", "Reconciling", "Updating", "Deleting", "Terminating", "Failed", "Error", "Degraded",
+	}
+}
+
+// Name implements check.Options.
+func (*Options) Name() string { return Name }
+
+// Vocabulary is read by other rules too.
+func (o *Options) Vocabulary() status.Vocabulary {
+	return status.Vocabulary{
+		Ready:  o.ReadyConditions,
+		Alarms: o.AlarmConditions,
+		Phases: o.UnsettledPhases,
+		// Adding a word must not bring denials back.
+		UsualPhases: sets.New(o.UnsettledPhases...).HasAll(defaultPhases()...),
+	}
+}
+
+// StampsGeneration reports whether the stamp is the stored generation.
+func (o *Options) StampsGeneration() bool { return o.StampFrom == fromGeneration }
+
+// StampsTop reports whether stampFrom fills the top level.
+func (o *Options) StampsTop() bool { return o.StampsGeneration() || o.StampFrom == fromConditions }
+
+// ReadSchema implements check.SchemaReader.
+func (o *Options) ReadSchema(t check.Target) check.Facts {
+	if !t.Schema.StatusDeclared {
+		return nil
+	}
+	return declared{Version: t.Schema, fillable: o.canFill(t.Schema), plan: t.Plan}
+}
+
+// Bind implements check.Options.
+func (o *Options) Bind(t check.Target) check.Reader {
+	v := t.Schema
+	if !t.IsStatus() || !o.canFill(v) {
+		return nil
+	}
+	g := &generations{
+		target:          t,
+		source:          o.StampFrom,
+		requiresAny:     o.Require == requireAny,
+		needsTop:        v.OwnsTop() && (o.Require == requireTop || o.Require == requireBoth),
+		needsConditions: o.Require == requireConditions || o.Require == requireBoth,
+	}
+	if (v.Retrofit.SlotAdded || v.Retrofit.Added.Assume) && o.StampFrom != fromGeneration {
+		// That top level is the retrofit's own stamp. Copying to or from it would never settle.
+		g.source = fromNone
+	}
+	return g
+}
+
+// canFill reports whether anyone is expected to put a generation into this version.
+func (o *Options) canFill(v summary.Version) bool {
+	return v.HasSlot() || v.Retrofit.Added.Slot && o.StampsGeneration()
+}

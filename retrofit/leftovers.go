@@ -1,0 +1,77 @@
+package retrofit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/summary"
+)
+
+// Leftovers finds Statute's fields in the objects of a CRD that no longer has the mark.
+type Leftovers struct {
+	Version summary.Version
+	// Certain is true if the CRD is known to have had the mark. Otherwise only what is plainly Statute's counts.
+	Certain bool
+	// FollowsRule is true if stampFrom fills the top level.
+	FollowsRule bool
+}
+
+// Possible reports whether the schema can hold any.
+func (l Leftovers) Possible() bool {
+	return l.Version.StatusSubresource && (l.Certain || l.Version.Top.Exists() || l.Version.Retrofit.Room.Exists)
+}
+
+// In returns what takes them out of a stored object.
+func (l Leftovers) In(object map[string]any) []check.Assignment {
+	stored := jsonmap.Map(object, "status")
+	cleaned := withoutOwn(unmerged(object, object), l.Version.Retrofit)
+	if l.isStrandedTop(object) {
+		delete(cleaned, topField)
+	}
+	edits := assignments(fieldpath.At("status"), stored, cleaned)
+	suspect := edits != nil || l.Certain && stored != nil && l.Version.Initial == nil
+	if suspect && isBlank(cleaned) && (othersEntries(object) == nil || len(cleaned) < l.Version.Retrofit.MinFields) {
+		// The default alone brought this status into being.
+		return []check.Assignment{{At: fieldpath.At("status")}}
+	}
+	return edits
+}
+
+func (l Leftovers) isStrandedTop(object map[string]any) bool {
+	top, isInteger := topOf(object).(int64)
+	isStamp := top == placeholder || top >= 1 && l.Certain && !l.FollowsRule
+	return isInteger && isStamp && !hasClientsTop(object) && !l.Version.TopDefaultsTo(top)
+}
+
+func isBlank(fields map[string]any) bool {
+	for _, value := range fields {
+		if !jsonmap.IsBlank(value) {
+			return false
+		}
+	}
+	return true
+}
+
+// Reapplied is an applier's part of a status, without Statute's condition.
+type Reapplied struct {
+	Manager string
+	Status  map[string]any
+}
+
+// Reapply is for Statute's condition in a list that a client owns as a whole, and may keep sending back. Whoever
+// patched that list would come to own it, and the client's next apply would conflict. So it is applied in the client's name.
+func (l Leftovers) Reapply(object map[string]any) *Reapplied {
+	conditions := jsonmap.List(object, "status", listField)
+	applier, isApplied := applierOfList(object)
+	if !isApplied || !slices.ContainsFunc(conditions, health.IsOwn) {
+		return nil
+	}
+	owned := without(jsonmap.Map(object, "status"))
+	maps.DeleteFunc(owned, func(name string, _ any) bool { return applier.status()["f:"+name] == nil })
+	owned[listField] = health.Theirs(conditions)
+	return &Reapplied{Manager: jsonmap.Text(applier.fields, "manager"), Status: owned}
+}

@@ -1,0 +1,133 @@
+package retrofit
+
+import (
+	"cmp"
+	"maps"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/summary"
+)
+
+// SchemaEdits returns what gives each version of a CRD its planned parts and no
+// others. The shapes are those of the CRD as it is. With no plans, it takes all out.
+func SchemaEdits(crd map[string]any, shapes []summary.Version, plans []summary.Plan) []check.Assignment {
+	var edits []check.Assignment
+	for i, item := range jsonmap.List(crd, "spec", "versions") {
+		version, _ := item.(map[string]any)
+		now := jsonmap.Map(version, "schema", "openAPIV3Schema", "properties", "status")
+		if now == nil {
+			continue
+		}
+		want := unmarked(now)
+		if plans != nil {
+			mark(want, plans[i].Mark, shapes[i].Retrofit)
+		}
+		at := fieldpath.At("spec", "versions").Index(i).Key("schema").Key("openAPIV3Schema").Key("properties").Key("status")
+		edits = append(edits, differences(at, now, want)...)
+	}
+	return edits
+}
+
+// unmarked returns the schema of status as its author wrote it. It copies only what it changes.
+func unmarked(marked map[string]any) map[string]any {
+	own := maps.Clone(marked)
+	title, added := summary.CutMark(jsonmap.Text(marked, "title"))
+	if added.Any() {
+		setOrDelete(own, "title", title, title != "")
+	}
+	if fields := added.InProperties(); fields != nil {
+		properties := without(jsonmap.Map(marked, "properties"), fields...)
+		setOrDelete(own, "properties", properties, len(properties) > 0)
+	}
+	if fields := added.InDefault(); fields != nil {
+		initial := without(jsonmap.Map(marked, "default"), fields...)
+		setOrDelete(own, "default", initial, len(initial) > 0 || !added.Default)
+	}
+	return own
+}
+
+func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
+	add := func(to, key string, value any) {
+		fields := without(jsonmap.Map(own, to))
+		fields[key] = value
+		own[to] = fields
+	}
+	if m.Any() {
+		own["title"] = jsonmap.Text(own, "title") + m.String()
+	}
+	if m.Slot {
+		add("properties", topField, map[string]any{
+			"type":        "integer",
+			"format":      "int64",
+			"description": "The generation that the controller reported as ready. Statute's retrofit adds and fills this field.",
+		})
+	}
+	if m.Conditions {
+		fields := map[string]any{}
+		for name := range health.OwnValues() {
+			fields[name] = map[string]any{"type": "string"}
+		}
+		add("properties", listField, map[string]any{
+			"type":        "array",
+			"items":       map[string]any{"type": "object", "properties": fields},
+			"description": "Work or failure, as kstatus reads it. Statute's retrofit adds and fills this field.",
+		})
+	}
+	if m.Waiting {
+		add("default", listField, []any{ownCondition(health.Reading{State: health.Silent, Message: health.NoStatus}, false, r.Room)})
+	}
+	if m.Placeholder {
+		// The default of the author's own slot stays what it is.
+		add("default", topField, cmp.Or(r.SlotDefault, any(placeholder)))
+	}
+	for _, name := range m.Lists {
+		add("default", name, []any{})
+	}
+}
+
+// without returns a copy, which is never nil.
+func without(fields map[string]any, keys ...string) map[string]any {
+	fewer := make(map[string]any, len(fields)+1)
+	maps.Copy(fewer, fields)
+	for _, key := range keys {
+		delete(fewer, key)
+	}
+	return fewer
+}
+
+func setOrDelete(fields map[string]any, key string, value any, keep bool) {
+	delete(fields, key)
+	if keep {
+		fields[key] = value
+	}
+}
+
+// differences touches single fields where it can, so that a patch kept in Git freezes nothing of the schema.
+func differences(at fieldpath.Pointer, now, want map[string]any) []check.Assignment {
+	var edits []check.Assignment
+	for _, key := range []string{"properties", "default", "title"} {
+		has, wants := jsonmap.Map(now, key), jsonmap.Map(want, key)
+		if has != nil && wants != nil {
+			edits = append(edits, assignments(at.Key(key), has, wants)...)
+		} else if !jsonmap.Equal(now[key], want[key]) {
+			edits = append(edits, check.Assignment{At: at.Key(key), Value: want[key]})
+		}
+	}
+	return edits
+}
+
+// assignments turns one map into another, key by key.
+func assignments(at fieldpath.Pointer, has, wants map[string]any) []check.Assignment {
+	var edits []check.Assignment
+	for _, key := range sets.List(sets.KeySet(has).Union(sets.KeySet(wants))) {
+		if !jsonmap.Equal(has[key], wants[key]) {
+			edits = append(edits, check.Assignment{At: at.Key(key), Value: wants[key]})
+		}
+	}
+	return edits
+}
