@@ -62,7 +62,7 @@ fuzz: ## Fuzz the decoding and judging of reviews for FUZZTIME
 
 bench: build ## Measure latency and memory; BENCHFLAGS=-help lists the options
 	@hack/tools.sh $(CLUSTER)
-	go test -run '^$$' -bench . ./policies ./health ./cmd/statute
+	go test -run '^$$' -bench . ./webhook/pipeline ./health ./cmd/statute
 	@go -C e2e build -o ../bin/bench ./cmd/bench
 	bin/bench $(BENCHFLAGS)
 
@@ -74,7 +74,7 @@ lint: ## Run golangci-lint, go vet and helm lint, and check generated files
 
 generate: ## Rewrite the generated pages, the chart's generated files and the golden files
 	go -C hack run ./generate
-	go test -vet=off ./policies -run Golden -update
+	go test -vet=off ./webhook/pipeline -run Golden -update
 	go test -vet=off ./cmd/statute -run Scripts -update
 
 image: ## Build IMAGE for ARCH with docker, podman or buildah

@@ -18,6 +18,11 @@ func Kstatus(object map[string]any) kstatus.Result {
 	return *result
 }
 
+// PassesKstatus reports whether helm --wait and Flux take an object for ready.
+func PassesKstatus(object map[string]any) bool {
+	return Kstatus(object).Status == kstatus.CurrentStatus
+}
+
 // KstatusOf is the verdict on a custom resource that has some status and is at a generation.
 func KstatusOf(status map[string]any, generation int64) kstatus.Status {
 	return Kstatus(map[string]any{"metadata": map[string]any{"generation": generation}, "status": status}).Status

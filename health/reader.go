@@ -29,6 +29,7 @@ type Habits struct {
 
 // Reader reads the objects of one kind.
 type Reader struct {
+	Kind Kind
 	// dialects are in the order in which they are tried. Only the last has an Otherwise.
 	dialects []Named
 	// early are the rules that read nothing of status, and late the others.
@@ -77,7 +78,7 @@ type Vocabulary struct {
 
 // NewReader tries the config's dialects, then the added words, then the catalogue and the general dialect.
 func NewReader(kind Kind, v Vocabulary) Reader {
-	r := Reader{readyTypes: v.ReadyTypes, addedReady: Row{Conditions: literals(v.Added.Ready...), Is: literals("True"), Means: "Ready"}}
+	r := Reader{Kind: kind, readyTypes: v.ReadyTypes, addedReady: Row{Conditions: literals(v.Added.Ready...), Is: literals("True"), Means: "Ready"}}
 	known := selected(catalogue(), kind)
 	for _, d := range known {
 		r.Habits.SharesConditions = r.Habits.SharesConditions || d.SharesConditions

@@ -264,12 +264,12 @@ func yamlWord(word string) string {
 }
 
 // Suggest returns a config with the start of a dialect for an unclear object, or "" if the kind has a dialect.
-func (r Reader) Suggest(name string, kind Kind, object map[string]any) string {
+func (r Reader) Suggest(name string, object map[string]any) string {
 	var seen Seen
 	r.See(&seen, object)
 	short := r.Short(seen)
 	if short.Unknown == "" || seen.Unclear == 0 {
 		return ""
 	}
-	return short.Config(name, kind)
+	return short.Config(name, r.Kind)
 }

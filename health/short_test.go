@@ -14,7 +14,7 @@ func TestASuggestionHidesNoFailure(t *testing.T) {
 	unknown := example{Kind: "Widget.example.com", Conditions: []string{"SourcesUnknown=False", "Blessed=True"}}
 	kind := Kind{Group: "example.com", Name: "Widget"}
 	var config struct{ Dialects map[string]*Dialect }
-	if err := yamlv3.Unmarshal([]byte(unknown.reader().Suggest("widgets", kind, unknown.object(t))), &config); err != nil {
+	if err := yamlv3.Unmarshal([]byte(unknown.reader().Suggest("widgets", unknown.object(t))), &config); err != nil {
 		t.Fatal(err)
 	}
 	checkAll(t, NewReader(kind, Vocabulary{Dialects: []Named{{Name: "suggested", Dialect: config.Dialects["widgets"]}}}), `
@@ -28,7 +28,7 @@ func TestAKnownKindGetsNoSuggestion(t *testing.T) {
 		{Kind: "Subscription.operators.coreos.com", Conditions: []string{"CatalogSourcesUnhealthy=False"}},
 		{Kind: "Certificate.cert-manager.io"},
 	} {
-		if config := e.reader().Suggest("", Kind{}, e.object(t)); config != "" {
+		if config := e.reader().Suggest("", e.object(t)); config != "" {
 			t.Errorf("%s: got %s", e.Kind, config)
 		}
 	}

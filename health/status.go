@@ -2,11 +2,10 @@ package health
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
 )
@@ -58,7 +57,7 @@ func (c condition) message() string {
 // statusOf reads the generation, and then sorts the conditions into those that count and those that are left over.
 func (r Reader) statusOf(object map[string]any) *status {
 	s := &status{object: object, found: r.Schema.findFields(object)}
-	s.generation, _ = ParseGeneration(jsonmap.Map(object, "metadata")["generation"])
+	s.generation, _ = jsonmap.Generation(jsonmap.Map(object, "metadata")["generation"])
 
 	observed := r.ageOf(jsonmap.Map(object, "status"), s.generation)
 	switch {
@@ -75,7 +74,7 @@ func (r Reader) statusOf(object map[string]any) *status {
 		s.conditions = slices.Grow(s.conditions, len(list))
 		for _, item := range list {
 			fields, isMap := item.(map[string]any)
-			if !isMap || IsOwn(fields) {
+			if !isMap || injected.Is(fields) {
 				continue
 			}
 			c := condition{lowerText(fields["type"]), lowerText(fields["status"]), lowerText(fields["reason"]), r.ageOf(fields, s.generation), fields}
@@ -91,7 +90,7 @@ func (r Reader) statusOf(object map[string]any) *status {
 
 // ageOf takes a generation of 0 for an object that has none.
 func (r Reader) ageOf(fields map[string]any, generation float64) age {
-	value, isGiven := ParseGeneration(fields[generationField])
+	value, isGiven := jsonmap.Generation(fields[generationField])
 	switch {
 	case !isGiven, r.SkipsGenerations, r.SkipsAhead && value > generation, value < 1 && generation == 0:
 		return absent
@@ -127,22 +126,11 @@ func (s *status) isStale() bool {
 
 func lowerText(value any) string { return strings.ToLower(textOf(value)) }
 
-var decimal = regexp.MustCompile(`^-?[0-9]{1,19}$`)
-
-// ParseGeneration takes a number, or a decimal string. Some controllers keep a hash there, which gives 0 and false.
-func ParseGeneration(value any) (float64, bool) {
-	if word, isText := value.(string); isText && decimal.MatchString(word) {
-		number, _ := strconv.ParseFloat(word, 64)
-		return number, true
-	}
-	return numberOf(value)
-}
-
 // isSilent reports whether status holds nothing beside its default and what the retrofit wrote.
 func (r Reader) isSilent(s *status) bool {
 	for key, value := range jsonmap.Map(s.object, "status") {
 		if list, isList := value.([]any); isList && key == "conditions" {
-			value = Theirs(list)
+			value = injected.Without(list)
 		}
 		if key != generationField && !isEmpty(value) && !jsonmap.Equal(value, r.Initial[key]) {
 			return false
@@ -157,7 +145,7 @@ func isEmpty(value any) bool { return value == "" || jsonmap.IsBlank(value) }
 // detached is true if each such item is for a parent that spec no longer names.
 func conditionLists(object map[string]any) (lists [][]any, detached bool) {
 	fields := jsonmap.Map(object, "status")
-	if own := jsonmap.List(fields, "conditions"); len(Theirs(own)) > 0 {
+	if own := jsonmap.List(fields, "conditions"); len(injected.Without(own)) > 0 {
 		return [][]any{own}, false
 	}
 	var keys []string

@@ -1,36 +1,54 @@
 package policies
 
 import (
-	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
-// SystemNamespaces are those in which no built-in resource is intercepted. GKE flags a webhook that can.
-func SystemNamespaces() []string { return []string{metav1.NamespaceSystem, "kube-node-lease"} }
-
-func (s *Snapshot) outOfReach(builtIn bool) []string {
-	if !builtIn {
-		return s.excluded
+// addChildren binds the resources that a policy guards beside its own CRDs.
+func (s *Snapshot) addChildren(p *config.Policy, known map[schema.GroupResource]config.Resource) {
+	if !p.Rules.ChildIdentity.IsEnabled() {
+		return
 	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.excluded, SystemNamespaces()))))
+	for _, name := range p.Rules.ChildIdentity.Resources() {
+		own, hasCRD := known[name]
+		if hasCRD && own.Policy.Name == p.Name {
+			continue
+		}
+		s.builtIn[name] = !hasCRD
+		child := s.Config.Child(p.Name, name)
+		bindings := childBindings(child, own.CRD)
+		for at, bound := range bindings {
+			s.bindings[at] = append(s.bindings[at], bound...)
+		}
+		e := enrolmentOf(child, bindings, s.OutOfReach(!hasCRD))
+		e.Child = true
+		s.Enrolments = append(s.Enrolments, e)
+	}
 }
 
-// NamespaceSelector selects the namespaces in which a route's Deny, Observe and Edit filters apply.
-func (s *Snapshot) NamespaceSelector(r Route) *metav1.LabelSelector {
-	selector := s.Config.NamespaceSelector()
-	if excluded := s.outOfReach(r.BuiltIn); len(excluded) > 0 {
-		selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{
-			Key:      "kubernetes.io/metadata.name",
-			Operator: metav1.LabelSelectorOpNotIn,
-			Values:   slices.Clone(excluded),
-		})
+// childBindings takes an empty CRD for a built-in or absent resource.
+func childBindings(child config.Resource, crd summary.CRD) map[endpoint][]binding {
+	versions, subresources := crd.Versions(), []string{""}
+	if crd.Schemas == nil {
+		versions, subresources = builtinVersions(child.Group), builtinSubresources(child.GroupResource())
 	}
-	return selector
+	identity := &child.Policy.Rules.ChildIdentity
+	bindings := map[endpoint][]binding{}
+	for _, version := range versions {
+		for _, subresource := range subresources {
+			t := check.Target{Resource: child.GroupResource().WithVersion(version), Subresource: subresource, Schema: crd.Version(version)}
+			if reader := identity.Bind(t); reader != nil {
+				bindings[endpoint{t.Resource, subresource}] = []binding{{enforcementOf(child, identity), identity.Name(), reader, true}}
+			}
+		}
+	}
+	return bindings
 }
 
 func builtinVersions(group string) []string {
@@ -53,34 +71,4 @@ func builtinSubresources(resource schema.GroupResource) []string {
 		return []string{""}
 	}
 	return []string{"", "status"}
-}
-
-// family is the policies that guard one kind by overlapping labels.
-type family struct {
-	labels   []string
-	bindings []binding
-}
-
-// byLabels keeps unrelated policies apart, so that an object pays only for the policy whose label it has.
-func byLabels(bindings []binding) []family {
-	var families []family
-	for _, b := range bindings {
-		next := family{labels: format.Strings(b.policy.rules.ChildIdentity.Labels), bindings: []binding{b}}
-		families = slices.DeleteFunc(families, func(f family) bool {
-			overlaps := slices.ContainsFunc(f.labels, func(label string) bool { return slices.Contains(next.labels, label) })
-			if overlaps {
-				next = family{slices.Concat(f.labels, next.labels), slices.Concat(f.bindings, next.bindings)}
-			}
-			return overlaps
-		})
-		slices.Sort(next.labels)
-		next.labels = slices.Compact(next.labels)
-		families = append(families, next)
-	}
-	return families
-}
-
-// isSelectedByLabel reports whether an objectSelector can pick out the objects that a binding guards.
-func isSelectedByLabel(b binding) bool {
-	return b.child && len(b.policy.rules.ChildIdentity.Annotations) == 0
 }

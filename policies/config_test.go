@@ -5,10 +5,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/presets"
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/governance"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func TestModes(t *testing.T) {
@@ -28,14 +31,14 @@ func TestModes(t *testing.T) {
 		"a disabled policy matches nothing": {policy("enabled: false"), "", "allowed allowed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config := ruletest.Config(t, test.config)
+			parsed := ruletest.Config(t, test.config)
 			write := ruletest.Case{Create: true, New: "metadata: {annotations: {reconcileAt: a}}, spec: {reconcileAt: now}"}
 			if test.label != "" {
-				write.Labels = governance.ModeLabel + ": " + test.label
+				write.Labels = config.ModeLabel + ": " + test.label
 			}
-			s := config.Snapshot([]policies.CRD{ruletest.Describe(t, config, write.Definition(t))}, nil)
+			s := pipeline.New(parsed, []config.Resource{ruletest.Describe(t, parsed, write.Definition(t))}, nil)
 			c := write.Change(t, ruletest.Main)
-			if got := fmt.Sprint(s.Evaluate(policies.Mutating, c).Verdict(), " ", s.Evaluate(policies.Validating, c).Verdict()); got != test.want {
+			if got := fmt.Sprint(s.Decide(policies.Mutating, c).Verdict(), " ", s.Decide(policies.Validating, c).Verdict()); got != test.want {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
@@ -44,18 +47,18 @@ func TestModes(t *testing.T) {
 
 func TestAStatusThatItsControllerWouldLoseIsNeverDenied(t *testing.T) {
 	for group, want := range map[string]policies.Verdict{"sqs.services.k8s.aws": policies.Warned, "example.com": policies.Denied} {
-		write := ruletest.Case{Labels: governance.ModeLabel + ": enforce", New: "og: 9"}
+		write := ruletest.Case{Labels: config.ModeLabel + ": enforce", New: "og: 9"}
 		definition := write.Definition(t)
 		definition["spec"].(map[string]any)["group"] = group
 		change := write.Change(t, ruletest.Status)
 		change.Resource.Group = group
 
-		config := ruletest.Config(t, "")
-		s := config.Snapshot([]policies.CRD{ruletest.Describe(t, config, definition)}, nil)
-		if got := s.Evaluate(policies.Validating, change).Verdict(); got != want {
+		parsed := ruletest.Config(t, "")
+		s := pipeline.New(parsed, []config.Resource{ruletest.Describe(t, parsed, definition)}, nil)
+		if got := s.Decide(policies.Validating, change).Verdict(); got != want {
 			t.Errorf("%s: got %s, want %s", group, got, want)
 		}
-		failsClosed := slices.ContainsFunc(s.Routes(), func(r policies.Route) bool { return r.Subresource == "status" && r.Deny != "" })
+		failsClosed := slices.ContainsFunc(s.Routes(), func(r filters.Route) bool { return r.Subresource == "status" && r.Deny != "" })
 		if failsClosed != (want == policies.Denied) {
 			t.Errorf("%s: an entry for its status fails closed: %t", group, failsClosed)
 		}
@@ -63,9 +66,9 @@ func TestAStatusThatItsControllerWouldLoseIsNeverDenied(t *testing.T) {
 }
 
 func TestAReplicaThatDoesNotKnowACRDAllowsItsWrites(t *testing.T) {
-	s := ruletest.Config(t, "policies: {p: {mode: Enforce, match: [{groups: ['*']}]}}").Snapshot(nil, nil)
+	s := ruletest.Snapshot(t, ruletest.Config(t, "policies: {p: {mode: Enforce, match: [{groups: ['*']}]}}"))
 	change := ruletest.Case{New: "x: 1"}.Change(t, ruletest.Status)
-	if got := s.Evaluate(policies.Validating, change).Verdict(); got != policies.Allowed {
+	if got := s.Decide(policies.Validating, change).Verdict(); got != policies.Allowed {
 		t.Errorf("got %s", got)
 	}
 }
@@ -73,8 +76,8 @@ func TestAReplicaThatDoesNotKnowACRDAllowsItsWrites(t *testing.T) {
 func TestAnExpandedConfigReadsBackUnchanged(t *testing.T) {
 	for _, name := range presets.Names() {
 		config := ruletest.Config(t, "policies: {p: {preset: "+name+"}}")
-		if again := ruletest.Config(t, string(marshal(t, config))); again.Hash() != config.Hash() {
-			t.Errorf("%s: %s became %s", name, marshal(t, config), marshal(t, again))
+		if again := ruletest.Config(t, jsonmap.Key(config)); again.Hash != config.Hash {
+			t.Errorf("%s: %s became %s", name, jsonmap.Key(config), jsonmap.Key(again))
 		}
 	}
 }
@@ -88,7 +91,7 @@ func TestPresetsKeepToTheirOperators(t *testing.T) {
 		"gateway-api":  {"gateway.networking.k8s.io", "", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			config := ruletest.Config(t, "policies: {p: {mode: Enforce, preset: "+name+"}}")
+			parsed := ruletest.Config(t, "policies: {p: {mode: Enforce, preset: "+name+"}}")
 			write := ruletest.Case{
 				Old: "metadata: {annotations: {crossplane.io/external-name: a}}",
 				New: "metadata: {annotations: {reconcileAt: a, crossplane.io/external-name: b}}",
@@ -97,15 +100,15 @@ func TestPresetsKeepToTheirOperators(t *testing.T) {
 			spec := definition["spec"].(map[string]any)
 			spec["group"] = test.group
 			spec["names"].(map[string]any)["categories"] = []any{test.category}
-			crd := ruletest.Describe(t, config, definition)
-			s := config.Snapshot([]policies.CRD{crd}, nil)
+			crd := ruletest.Describe(t, parsed, definition)
+			s := pipeline.New(parsed, []config.Resource{crd}, nil)
 			c := write.Change(t, ruletest.Main)
 			c.Resource.Group = test.group
-			if got := string(config.Inspector(crd).Rules().ReconcileRequest.Annotation); !s.Governs(c) && name != "ack" || got != test.requestKey {
+			if got := string(crd.Policy.Rules.ReconcileRequest.Annotation); !s.Knows(c) && name != "ack" || got != test.requestKey {
 				t.Fatalf("it is not governed, or its request key is %q", got)
 			}
-			if d := s.Evaluate(policies.Mutating, c); (d.Edits != nil) != (name == "flux") || s.Evaluate(policies.Validating, c).Findings != nil {
-				t.Errorf("edits: %+v; findings: %+v", d.Edits, s.Evaluate(policies.Validating, c).Findings)
+			if d := s.Decide(policies.Mutating, c); (d.Edits != nil) != (name == "flux") || s.Decide(policies.Validating, c).Findings != nil {
+				t.Errorf("edits: %+v; findings: %+v", d.Edits, s.Decide(policies.Validating, c).Findings)
 			}
 			for _, r := range s.Routes() {
 				if r.Resource.Resource == "secrets" || r.Resource.Resource == "pods" || name == "ack" && r.Deny != "" {
@@ -119,7 +122,7 @@ func TestPresetsKeepToTheirOperators(t *testing.T) {
 func TestAPolicyNamedDefaultsIsNotTheDefaults(t *testing.T) {
 	config := ruletest.Config(t, "policies: {defaults: {match: [{groups: ['*']}]}}")
 	crd := ruletest.Describe(t, config, ruletest.Case{}.Definition(t))
-	if got := config.Inspector(crd).Enrolment().Policy; got != "policies.defaults" {
+	if got := crd.Policy.Name; got != "policies.defaults" {
 		t.Errorf("got %q", got)
 	}
 }

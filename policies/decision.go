@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // Phase is a phase of admission.
@@ -46,14 +47,25 @@ type Edit struct {
 	Applied bool   `json:"applied"`
 
 	exempt     bool
-	assignment check.Assignment
+	assignment jsonmap.Assignment
 }
 
-// Operation is one step of a JSON patch.
-type Operation struct {
-	Op    string `json:"op"`
-	Path  string `json:"path"`
-	Value any    `json:"value,omitzero"`
+// NewEdits returns one for each assignment. In Audit they are only logged.
+func NewEdits(policy, rule string, mode check.Mode, assignments []jsonmap.Assignment) (edits []Edit) {
+	for _, a := range assignments {
+		edits = append(edits, Edit{Policy: policy, Rule: rule, Path: a.At.String(), Applied: mode != check.Audit, assignment: a})
+	}
+	return edits
+}
+
+// Applied returns the assignments of the edits that are.
+func Applied(edits []Edit) (assignments []jsonmap.Assignment) {
+	for _, e := range edits {
+		if e.Applied {
+			assignments = append(assignments, e.assignment)
+		}
+	}
+	return assignments
 }
 
 // Verdict returns the strongest thing that was done.
@@ -104,21 +116,5 @@ func (d Decision) texts(action check.Action) []string {
 	return append(texts, contacts...)
 }
 
-// Patch holds the applied edits. It is built from them, and not from a diff,
-// so it cannot touch anything else.
-func (d Decision) Patch() []Operation {
-	var patch []Operation
-	for _, e := range d.Edits {
-		if e.Applied {
-			patch = append(patch, operation(e.assignment))
-		}
-	}
-	return patch
-}
-
-func operation(a check.Assignment) Operation {
-	if a.Value == nil {
-		return Operation{Op: "remove", Path: a.At.JSON()}
-	}
-	return Operation{Op: "add", Path: a.At.JSON(), Value: a.Value}
-}
+// Patch holds the applied edits.
+func (d Decision) Patch() []jsonmap.Operation { return jsonmap.Patch(Applied(d.Edits)) }

@@ -5,8 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func TestExceptions(t *testing.T) {
@@ -27,9 +29,9 @@ func TestExceptions(t *testing.T) {
 		},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
 		c.New = "spec: {reconcileAt: now}"
-		config := c.ParsedConfig(t).At(time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC))
-		snapshot := config.Snapshot([]policies.CRD{ruletest.Describe(t, config, c.Definition(t))}, nil)
-		f := snapshot.Evaluate(policies.Validating, c.Change(t, ruletest.Main)).Findings[0]
+		parsed := c.ParsedConfig(t).At(time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC))
+		snapshot := pipeline.New(parsed, []config.Resource{ruletest.Describe(t, parsed, c.Definition(t))}, nil)
+		f := snapshot.Decide(policies.Validating, c.Change(t, ruletest.Main)).Findings[0]
 		if f.Advisory || strings.Contains(f.Text(), "would be denied") {
 			t.Errorf("got %+v", f)
 		}
@@ -56,7 +58,7 @@ func TestAWriterLearnsWhyAndWhomToAsk(t *testing.T) {
 		"an advisory finding needs neither":   {Config: "contact: all, " + exception, Rules: "specTrigger: {mode: Warn}", Want: "spec-trigger/set: … (policy p)"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
 		c.New = "spec: {reconcileAt: now}"
-		d := c.Snapshot(t).Evaluate(policies.Validating, c.Change(t, ruletest.Main))
+		d := c.Snapshot(t).Decide(policies.Validating, c.Change(t, ruletest.Main))
 		return strings.Replace(d.Denial()+strings.Join(d.Warnings(), "\n"), d.Findings[0].Message, "…", 1)
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
 )
@@ -34,7 +35,7 @@ func (s Stamper) condition(reading health.Reading, theirs []any, verdict kstatus
 	}
 	own := ownCondition(reading, fails, r.Room)
 	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == own["type"] }
-	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || health.RepeatsType(theirs) {
+	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || jsonmap.RepeatsType(theirs) {
 		return nil
 	}
 	return own
@@ -43,7 +44,11 @@ func (s Stamper) condition(reading health.Reading, theirs []any, verdict kstatus
 func ownCondition(reading health.Reading, fails bool, room summary.Room) map[string]any {
 	message := []rune(cmp.Or(reading.Message, string(reading.State)))
 	message = message[:min(int64(len(message)), room.MaxMessage)]
-	return without(health.Own(reading.State, string(message), fails), room.LeftOut...)
+	conditionType := injected.Reconciling
+	if fails {
+		conditionType = injected.Stalled
+	}
+	return without(injected.Condition(conditionType, string(reading.State), string(message)), room.LeftOut...)
 }
 
 // asStored returns the stored condition if it says the same, since the schema may have given that one defaults.
@@ -62,7 +67,7 @@ func asStored(own map[string]any, old map[string]any) any {
 func withoutOwn(object map[string]any, r summary.Retrofit) map[string]any {
 	fields := without(jsonmap.Map(object, "status"))
 	all := jsonmap.List(fields, listField)
-	switch theirs := health.Theirs(all); {
+	switch theirs := injected.Without(all); {
 	case r.OnlyOwnConditions:
 		delete(fields, listField)
 	case len(theirs) < len(all):
@@ -75,7 +80,7 @@ func withoutOwn(object map[string]any, r summary.Retrofit) map[string]any {
 // In a map list, the API server merges the two if they have one type.
 func unmerged(object, old map[string]any) map[string]any {
 	stored := jsonmap.List(old, "status", listField)
-	at := slices.IndexFunc(stored, health.IsOwn)
+	at := slices.IndexFunc(stored, injected.Is)
 	if at < 0 {
 		return object
 	}

@@ -4,46 +4,53 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
+)
+
+// Past says what is known of a CRD that is not retrofitted now.
+type Past int
+
+// With an UnknownPast, only what is plainly Statute's counts as left over.
+const (
+	UnknownPast Past = iota
+	WasRetrofitted
 )
 
 // Leftovers finds Statute's fields in the objects of a CRD that no longer has the mark.
 type Leftovers struct {
 	Version summary.Version
-	// Certain is true if the CRD is known to have had the mark. Otherwise only what is plainly Statute's counts.
-	Certain bool
+	Past    Past
 	// FollowsRule is true if stampFrom fills the top level.
 	FollowsRule bool
 }
 
 // Possible reports whether the schema can hold any.
 func (l Leftovers) Possible() bool {
-	return l.Version.StatusSubresource && (l.Certain || l.Version.Top.Exists() || l.Version.Retrofit.Room.Exists)
+	return l.Version.StatusSubresource && (l.Past == WasRetrofitted || l.Version.Top.Exists() || l.Version.Retrofit.Room.Exists)
 }
 
 // In returns what takes them out of a stored object.
-func (l Leftovers) In(object map[string]any) []check.Assignment {
+func (l Leftovers) In(object map[string]any) []jsonmap.Assignment {
 	stored := jsonmap.Map(object, "status")
 	cleaned := withoutOwn(unmerged(object, object), l.Version.Retrofit)
 	if l.isStrandedTop(object) {
 		delete(cleaned, topField)
 	}
 	edits := assignments(fieldpath.At("status"), stored, cleaned)
-	suspect := edits != nil || l.Certain && stored != nil && l.Version.Initial == nil
+	suspect := edits != nil || l.Past == WasRetrofitted && stored != nil && l.Version.Initial == nil
 	if suspect && isBlank(cleaned) && (othersEntries(object) == nil || len(cleaned) < l.Version.Retrofit.MinFields) {
 		// The default alone brought this status into being.
-		return []check.Assignment{{At: fieldpath.At("status")}}
+		return []jsonmap.Assignment{{At: fieldpath.At("status")}}
 	}
 	return edits
 }
 
 func (l Leftovers) isStrandedTop(object map[string]any) bool {
 	top, isInteger := topOf(object).(int64)
-	isStamp := top == placeholder || top >= 1 && l.Certain && !l.FollowsRule
+	isStamp := top == placeholder || top >= 1 && l.Past == WasRetrofitted && !l.FollowsRule
 	return isInteger && isStamp && !hasClientsTop(object) && !l.Version.TopDefaultsTo(top)
 }
 
@@ -67,11 +74,11 @@ type Reapplied struct {
 func (l Leftovers) Reapply(object map[string]any) *Reapplied {
 	conditions := jsonmap.List(object, "status", listField)
 	applier, isApplied := applierOfList(object)
-	if !isApplied || !slices.ContainsFunc(conditions, health.IsOwn) {
+	if !isApplied || !slices.ContainsFunc(conditions, injected.Is) {
 		return nil
 	}
 	owned := without(jsonmap.Map(object, "status"))
 	maps.DeleteFunc(owned, func(name string, _ any) bool { return applier.status()["f:"+name] == nil })
-	owned[listField] = health.Theirs(conditions)
+	owned[listField] = injected.Without(conditions)
 	return &Reapplied{Manager: jsonmap.Text(applier.fields, "manager"), Status: owned}
 }

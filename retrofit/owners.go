@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
@@ -84,12 +83,12 @@ func appliedFields(object map[string]any, conditionType any) (names sets.Set[str
 }
 
 // disownTop takes back each claim on a top level that Statute replaces. The next write would otherwise take the stamp for the client's.
-func disownTop(object map[string]any) []check.Assignment {
-	var edits []check.Assignment
+func disownTop(object map[string]any) []jsonmap.Assignment {
+	var edits []jsonmap.Assignment
 	for _, e := range othersEntries(object) {
 		if e.ownsTop() {
 			at := fieldpath.At("metadata", "managedFields").Index(e.index).Key("fieldsV1").Key("f:status").Key("f:" + topField)
-			edits = append(edits, check.Assignment{At: at})
+			edits = append(edits, jsonmap.Assignment{At: at})
 		}
 	}
 	return edits

@@ -1,5 +1,3 @@
-// Package retrofit makes kstatus wait for a controller, with no change to that
-// controller. It plans the edit of a CRD's schema, and stamps status writes.
 package retrofit
 
 import (

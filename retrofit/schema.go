@@ -7,16 +7,22 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/statute-dev/statute/health"
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
 )
 
-// SchemaEdits returns what gives each version of a CRD its planned parts and no
-// others. The shapes are those of the CRD as it is. With no plans, it takes all out.
-func SchemaEdits(crd map[string]any, shapes []summary.Version, plans []summary.Plan) []check.Assignment {
-	var edits []check.Assignment
+// PutIn returns what gives each version of the setup's CRD its planned parts and no others.
+func (s Setup) PutIn(crd map[string]any) []jsonmap.Assignment { return s.schemaEdits(crd, s.Plans()) }
+
+// TakeOut returns what leaves its schemas as their author wrote them.
+func (s Setup) TakeOut(crd map[string]any) []jsonmap.Assignment {
+	return s.schemaEdits(crd, make([]summary.Plan, len(s.Schemas)))
+}
+
+func (s Setup) schemaEdits(crd map[string]any, plans []summary.Plan) []jsonmap.Assignment {
+	var edits []jsonmap.Assignment
 	for i, item := range jsonmap.List(crd, "spec", "versions") {
 		version, _ := item.(map[string]any)
 		now := jsonmap.Map(version, "schema", "openAPIV3Schema", "properties", "status")
@@ -24,9 +30,7 @@ func SchemaEdits(crd map[string]any, shapes []summary.Version, plans []summary.P
 			continue
 		}
 		want := unmarked(now)
-		if plans != nil {
-			mark(want, plans[i].Mark, shapes[i].Retrofit)
-		}
+		mark(want, plans[i].Mark, s.Schemas[i].Retrofit)
 		at := fieldpath.At("spec", "versions").Index(i).Key("schema").Key("openAPIV3Schema").Key("properties").Key("status")
 		edits = append(edits, differences(at, now, want)...)
 	}
@@ -69,7 +73,7 @@ func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
 	}
 	if m.Conditions {
 		fields := map[string]any{}
-		for name := range health.OwnValues() {
+		for name := range injected.Values() {
 			fields[name] = map[string]any{"type": "string"}
 		}
 		add("properties", listField, map[string]any{
@@ -108,25 +112,25 @@ func setOrDelete(fields map[string]any, key string, value any, keep bool) {
 }
 
 // differences touches single fields where it can, so that a patch kept in Git freezes nothing of the schema.
-func differences(at fieldpath.Pointer, now, want map[string]any) []check.Assignment {
-	var edits []check.Assignment
+func differences(at fieldpath.Pointer, now, want map[string]any) []jsonmap.Assignment {
+	var edits []jsonmap.Assignment
 	for _, key := range []string{"properties", "default", "title"} {
 		has, wants := jsonmap.Map(now, key), jsonmap.Map(want, key)
 		if has != nil && wants != nil {
 			edits = append(edits, assignments(at.Key(key), has, wants)...)
 		} else if !jsonmap.Equal(now[key], want[key]) {
-			edits = append(edits, check.Assignment{At: at.Key(key), Value: want[key]})
+			edits = append(edits, jsonmap.Assignment{At: at.Key(key), Value: want[key]})
 		}
 	}
 	return edits
 }
 
 // assignments turns one map into another, key by key.
-func assignments(at fieldpath.Pointer, has, wants map[string]any) []check.Assignment {
-	var edits []check.Assignment
+func assignments(at fieldpath.Pointer, has, wants map[string]any) []jsonmap.Assignment {
+	var edits []jsonmap.Assignment
 	for _, key := range sets.List(sets.KeySet(has).Union(sets.KeySet(wants))) {
 		if !jsonmap.Equal(has[key], wants[key]) {
-			edits = append(edits, check.Assignment{At: at.Key(key), Value: wants[key]})
+			edits = append(edits, jsonmap.Assignment{At: at.Key(key), Value: wants[key]})
 		}
 	}
 	return edits

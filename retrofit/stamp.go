@@ -3,7 +3,6 @@ package retrofit
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -21,10 +20,6 @@ const (
 	placeholder = int64(0)
 )
 
-// Rest is how long an object must be unchanged before Statute patches it. A patch
-// gives a controller that is at work a conflict, and some never retry.
-const Rest = 10 * time.Second
-
 func topOf(object map[string]any) any { return jsonmap.Map(object, "status")[topField] }
 
 // Stamper keeps Statute's fields in the status of one version's objects.
@@ -39,8 +34,27 @@ type Stamper struct {
 	ReadsSpec bool
 }
 
+// Stamper returns that of a version, whether or not it is retrofitted.
+func (s Setup) Stamper(version string) Stamper {
+	v, reader := s.Version(version), s.Health(version)
+	canBeInSpec := func(p fieldpath.Path) bool { return p[0] == "spec" && v.CanHold(p) }
+	return Stamper{
+		Version:   v,
+		Reader:    reader,
+		Fills:     v.Top.Writable && (v.Retrofit.SlotAdded || s.StampFromSetsStatus || s.Assumes(v)),
+		Assumes:   s.Assumes(v),
+		RuleDates: s.StampFromAssumes,
+		ReadsSpec: v.OpenStatus || slices.ContainsFunc(reader.Paths(), canBeInSpec),
+	}
+}
+
+// Mutates reports whether the status writes of a version are edited. That follows the stored schema, in every mode and namespace.
+func Mutates(v summary.Version) bool {
+	return v.Retrofit.Marked && v.StatusSubresource && v.StatusDeclared
+}
+
 // Stamp returns what sets Statute's fields in a write to /status.
-func (s Stamper) Stamp(c check.Request) []check.Assignment {
+func (s Stamper) Stamp(c check.Request) []jsonmap.Assignment {
 	written := jsonmap.Map(c.Object, "status")
 	if written == nil {
 		return nil
@@ -51,7 +65,7 @@ func (s Stamper) Stamp(c check.Request) []check.Assignment {
 	case edits == nil || len(stamped) < s.Version.Retrofit.MinFields:
 		return nil
 	case jsonmap.Equal(stamped, c.Old["status"]):
-		return append(edits, check.KeepManagedFields(c)...)
+		return append(edits, jsonmap.KeepManagedFields(c.Object, c.Old)...)
 	case jsonmap.Equal(stamped[topField], written[topField]):
 		return edits
 	}

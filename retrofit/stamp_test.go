@@ -5,9 +5,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit"
+	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // ownedBy gives an object the managedFields of a client that has written some of its status.
@@ -36,11 +39,11 @@ func TestWhoseTheTopLevelIs(t *testing.T) {
 		change := c.Change(t, ruletest.Status)
 		change.Object = ruletest.Object(t, c.New)
 		change.Old = change.Object
-		return spell(c.Snapshot(t).Stamp(change).Patch())
+		return spell(c.Snapshot(t).Retrofit(change).Patch())
 	})
 }
 
-func spell(patch []policies.Operation) string {
+func spell(patch []jsonmap.Operation) string {
 	var words []string
 	for _, o := range patch {
 		words = append(words, o.Op, o.Path)
@@ -57,8 +60,8 @@ func TestLeftovers(t *testing.T) {
 		"the author's default":               {Schema: ruletest.Defaulted, New: "status: {og: -1}"},
 		"what stampFrom has set":             {Rules: "observedGeneration: {stampFrom: Conditions}", New: ownedBy("controller", "phase") + "status: {og: 2}"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		mender, _ := c.Inspector(t).Mender(true)
-		need, _ := mender.Need(ruletest.Object(t, c.New))
+		mender, _ := repair.NewMender(c.Resource(t).Retrofit(), retrofit.WasRetrofitted)
+		need, _ := mender.Need(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)})
 		return spell(need.Edits)
 	})
 }
@@ -71,7 +74,7 @@ func TestAnAppliedConditionIsFreedOfStatutesFields(t *testing.T) {
 	c := ruletest.Case{Schema: ruletest.MapList, Retrofitted: true, Labels: "statute.dev/retrofit: 'true', statute.dev/retrofit-translate: 'true'"}
 	change := c.Change(t, ruletest.Status)
 	change.Old, change.Object = ruletest.Object(t, statutes), ruletest.Object(t, applied+statutes)
-	stored := ruletest.Patched(t, change.Object, c.Snapshot(t).Stamp(change).Patch())
+	stored := ruletest.Patched(t, change.Object, c.Snapshot(t).Retrofit(change).Patch())
 	if diff := cmp.Diff(ruletest.Object(t, "status: {phase: Pending, conditions: [{Reconciling+}]}")["status"], stored["status"]); diff != "" {
 		t.Error(diff)
 	}

@@ -1,8 +1,11 @@
 package retrofit
 
 import (
+	"k8s.io/apimachinery/pkg/runtime"
+
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"
 )
@@ -12,8 +15,20 @@ func emptyPatch(object map[string]any, manager string) check.Request {
 }
 
 // Missed returns what an empty patch would change in a stored object.
-func (s Stamper) Missed(object map[string]any) []check.Assignment {
+func (s Stamper) Missed(object map[string]any) []jsonmap.Assignment {
 	return s.Stamp(emptyPatch(object, status.ServerManager))
+}
+
+// Preview returns a stored object as readers would see it after that patch.
+func (s Stamper) Preview(object map[string]any) map[string]any {
+	if object["status"] == nil && s.Version.Initial != nil {
+		object = without(object)
+		object["status"] = runtime.DeepCopyJSON(s.Version.Initial)
+	}
+	if !Mutates(s.Version) {
+		return object
+	}
+	return jsonmap.With(object, s.Stamp(emptyPatch(object, "")))
 }
 
 // IsStale reports whether the controller has yet to report on a stored object's generation.

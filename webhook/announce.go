@@ -9,8 +9,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/decisionlog"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 type enrolmentKey struct {
@@ -90,8 +92,8 @@ func (s *server) announce(ctx context.Context) {
 // pace keeps a burst of lines from filling the log's queue, unless its reader has stalled.
 func (a *announcer) pace() { a.impatient = a.impatient || !a.queue.AwaitRoom(time.Second) }
 
-func (a *announcer) exceptions(config *policies.Config) {
-	for _, e := range config.Exceptions() {
+func (a *announcer) exceptions(config *config.Config) {
+	for _, e := range config.AllExceptions() {
 		a.pace()
 		a.decisions.Exception(e)
 		if e.Until != "" {
@@ -100,9 +102,9 @@ func (a *announcer) exceptions(config *policies.Config) {
 	}
 }
 
-func (a *announcer) warnings(snapshot *policies.Snapshot) {
+func (a *announcer) warnings(snapshot *pipeline.Snapshot) {
 	all := snapshot.Notices
-	for _, r := range snapshot.Config.At(time.Now()).Findings() {
+	for _, r := range snapshot.Config.At(time.Now()).CheckDeadlines() {
 		all = append(all, r.Check+": "+r.Message)
 	}
 	current := map[string]bool{}
@@ -115,7 +117,7 @@ func (a *announcer) warnings(snapshot *policies.Snapshot) {
 	a.warned = current
 }
 
-func (a *announcer) enrolments(snapshot *policies.Snapshot, repeat bool) {
+func (a *announcer) enrolments(snapshot *pipeline.Snapshot, repeat bool) {
 	current := map[enrolmentKey]policies.Enrolment{}
 	for _, e := range snapshot.Enrolments {
 		if _, problem := a.index.Graph(e.Resource); problem != nil && !e.Child {
@@ -125,7 +127,7 @@ func (a *announcer) enrolments(snapshot *policies.Snapshot, repeat bool) {
 		current[key] = e
 		if repeat || !reflect.DeepEqual(a.enrolled[key], e) {
 			a.pace()
-			a.decisions.Enrolled(e, snapshot.Config.MaxMode())
+			a.decisions.Enrolled(e, snapshot.Config.MaxMode)
 		}
 		for _, inactive := range e.Inactive {
 			if !slices.Contains(a.enrolled[key].Inactive, inactive) {
@@ -154,15 +156,19 @@ func (a *announcer) enrolments(snapshot *policies.Snapshot, repeat bool) {
 	}
 }
 
-func (a *announcer) retrofits(snapshot *policies.Snapshot) {
+func (a *announcer) retrofits(snapshot *pipeline.Snapshot) {
 	a.metrics.Retrofits.Reset()
 	known := a.assumed
 	a.assumed = map[string]bool{}
-	for _, r := range snapshot.Retrofits {
-		name := r.CRD.GroupResource().String()
-		if a.assumed[name] = r.Assumes; r.Assumes && !known[name] {
+	for _, setup := range snapshot.Setups {
+		name, progress := setup.Name(), setup.Progress()
+		if progress == "" {
+			continue
+		}
+		a.assumed[name] = slices.ContainsFunc(setup.Schemas, setup.Assumes)
+		if a.assumed[name] && !known[name] {
 			a.Log.Info("assuming that each status write is about the stored generation; if spec changes during a reconcile, readers can pass too early", "resource", name)
 		}
-		a.metrics.Retrofits.WithLabelValues(name, string(r.State)).Set(1)
+		a.metrics.Retrofits.WithLabelValues(name, string(progress)).Set(1)
 	}
 }

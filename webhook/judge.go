@@ -11,6 +11,7 @@ import (
 
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
 )
@@ -18,17 +19,17 @@ import (
 var errNotReady = errors.New("the CRDs have not been listed yet")
 
 // evaluator is how one path judges.
-type evaluator func(*policies.Snapshot, check.Request) policies.Decision
+type evaluator func(*pipeline.Snapshot, check.Request) policies.Decision
 
 func inPhase(phase policies.Phase) evaluator {
-	return func(s *policies.Snapshot, c check.Request) policies.Decision { return s.Evaluate(phase, c) }
+	return func(s *pipeline.Snapshot, c check.Request) policies.Decision { return s.Decide(phase, c) }
 }
 
 // judge is the admission.Handler of one path.
 func (s *server) judge(phase policies.Phase, evaluate evaluator, token string) review.Handler {
 	if s.RegistrationMode == disabled {
 		// A GitOps tool that does not prune leaves the entries in place.
-		evaluate = func(*policies.Snapshot, check.Request) policies.Decision { return policies.Decision{} }
+		evaluate = func(*pipeline.Snapshot, check.Request) policies.Decision { return policies.Decision{} }
 	}
 	return func(r review.Request) admission.Response {
 		snapshot := s.snapshot.Load()
@@ -36,7 +37,6 @@ func (s *server) judge(phase policies.Phase, evaluate evaluator, token string) r
 			return review.NotReady.Response(errNotReady)
 		}
 		r.Dependencies, _ = s.index.Graph(r.Resource.GroupResource())
-		r.RepairRights = s.rights.Check
 		r.Unverified = !s.live(phase).Expects(token)
 		decision := evaluate(snapshot, r.Request)
 		s.decisions.Admission(phase, r, decision)
@@ -66,10 +66,10 @@ func (s *server) endpoint(phase policies.Phase, handler admission.Handler) revie
 	}
 }
 
-func (s *server) count(phase policies.Phase, snapshot *policies.Snapshot, c check.Request, d policies.Decision) {
+func (s *server) count(phase policies.Phase, snapshot *pipeline.Snapshot, c check.Request, d policies.Decision) {
 	// Whoever reaches the port chooses the request's text, which must not become label values.
 	resource, subresource := "unknown", ""
-	if snapshot.Governs(c) {
+	if snapshot.Knows(c) {
 		resource, subresource = c.Resource.GroupResource().String(), c.Subresource
 	}
 	s.metrics.Decisions.WithLabelValues(string(phase), resource, subresource, string(d.Verdict())).Inc()

@@ -9,7 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/retrofit"
 	"github.com/statute-dev/statute/retrofit/repair"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/selfcheck"
@@ -20,18 +21,25 @@ func (s *server) lead(ctx context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	repairer := &repair.Repairer{
-		Objects:  s.objects,
-		Lister:   s.index.Lister,
-		Rights:   s.rights,
-		Stamps:   s.stamps,
-		Snapshot: s.snapshot.Load,
-		Log:      s.Log,
-		Metrics:  s.metrics,
+		Objects: s.objects,
+		Lister:  s.index.Lister,
+		Rights:  s.rights,
+		Stamps:  s.stamps,
+		Setups:  s.setups,
+		Log:     s.Log,
+		Metrics: s.metrics.Metrics,
 	}
 	wg.Go(func() { repairer.Run(ctx) })
 	if s.RegistrationMode == managed {
 		s.register(ctx)
 	}
+}
+
+func (s *server) setups() *[]retrofit.Setup {
+	if snapshot := s.snapshot.Load(); snapshot != nil {
+		return &snapshot.Setups
+	}
+	return nil
 }
 
 func (s *server) stamps(resource schema.GroupResource) bool {
@@ -46,9 +54,9 @@ func (s *server) retrofitted() []string {
 		return nil
 	}
 	var names []string
-	for _, r := range snapshot.Retrofits {
-		if r.CRD.Marked() {
-			names = append(names, r.CRD.GroupResource().String())
+	for _, r := range snapshot.Resources {
+		if r.IsRetrofitted() {
+			names = append(names, r.Name())
 		}
 	}
 	return names
@@ -86,7 +94,7 @@ func (s *server) selfCheck(ctx context.Context) {
 		Log:         s.Log,
 		Metrics:     s.metrics,
 	}
-	if slices.Contains(policies.SystemNamespaces(), s.Namespace) {
+	if slices.Contains(filters.SystemNamespaces(), s.Namespace) {
 		// No entry reaches a Lease there.
 		checker.Probe.Namespace = metav1.NamespaceDefault
 	}

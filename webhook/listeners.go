@@ -18,6 +18,7 @@ import (
 	certutil "k8s.io/client-go/util/cert"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
 	"github.com/statute-dev/statute/webhook/selfcheck"
@@ -77,7 +78,7 @@ func (s *server) hooks() http.Handler {
 		mux.HandleFunc("POST "+path, answer)
 		mux.HandleFunc("POST "+path+"/{token}", answer)
 	}
-	handle(registration.StampPath, policies.Mutating, (*policies.Snapshot).Stamp)
+	handle(registration.StampPath, policies.Mutating, (*pipeline.Snapshot).Retrofit)
 	for _, phase := range policies.Phases() {
 		handle(registration.Path(phase), phase, inPhase(phase))
 		probe := s.endpoint(phase, selfcheck.Replica{Digest: s.ConfigDigest, IsStale: s.isStale, Retrofitted: s.retrofitted}.Handler(phase))

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/registration"
 )
@@ -85,7 +86,7 @@ const (
 
 // Options configures Run.
 type Options struct {
-	Config *policies.Config
+	Config *config.Config
 	// ConfigDigest is that of the config's text.
 	ConfigDigest string
 	REST         *rest.Config

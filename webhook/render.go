@@ -13,15 +13,17 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 
 // Static is a registration that someone other than the server keeps.
 type Static struct {
-	Config       *policies.Config
-	CRDs         []policies.CRD
+	Config       *config.Config
+	CRDs         []config.Resource
 	Registration Registration
 	// CABundle may be left out if something injects it.
 	CABundle []byte
@@ -80,10 +82,10 @@ func (s Static) eachPhase(use func(registration.Builder, *registration.Live, fun
 	if err := s.Registration.validate(); err != nil {
 		return nil, err
 	}
-	snapshot := s.Config.Snapshot(s.CRDs, s.Registration.ExcludeNamespaces)
+	snapshot := pipeline.New(s.Config, s.CRDs, s.Registration.ExcludeNamespaces)
 	var unfiltered []string
 	build := func(b registration.Builder) registration.Configuration {
-		config, coarse := b.Build(snapshot, snapshot.Routes())
+		config, coarse := b.Build(snapshot.Routes())
 		unfiltered = append(unfiltered, coarse...)
 		return config
 	}
@@ -102,7 +104,7 @@ func (s Static) Builtins() (documents [][]byte, leftOut []string, err error) {
 	if err := s.Registration.validate(); err != nil {
 		return nil, nil, err
 	}
-	snapshot := s.Config.Snapshot(s.CRDs, s.Registration.ExcludeNamespaces)
+	snapshot := pipeline.New(s.Config, s.CRDs, s.Registration.ExcludeNamespaces)
 	builtins, leftOut := snapshot.Builtins()
 	for _, b := range builtins {
 		if registration.IsTooLong(b) {

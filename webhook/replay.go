@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"io"
-	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -13,13 +12,14 @@ import (
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/webhook/decisionlog"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/review"
 )
 
 // Replayer judges recorded reviews as the server would. It learns dependencies
 // from the reviews themselves, so it must get them in order.
 type Replayer struct {
-	snapshot *policies.Snapshot
+	snapshot *pipeline.Snapshot
 	phase    policies.Phase
 	log      decisionlog.Log
 	graphs   map[schema.GroupResource]*learned
@@ -31,12 +31,10 @@ type learned struct {
 }
 
 // NewReplayer returns a replayer that writes its decision log to w.
-func NewReplayer(snapshot *policies.Snapshot, phase policies.Phase, w io.Writer) *Replayer {
-	r := &Replayer{snapshot, phase, decisionlog.New(w, snapshot.Config.Hash()), map[schema.GroupResource]*learned{}}
-	for _, e := range snapshot.Enrolments {
-		if slices.Contains(e.Rules, dependson.Name) {
-			r.graphs[e.Resource] = &learned{edges: snapshot.Config.InspectorOf(e).Rules().Edges()}
-		}
+func NewReplayer(snapshot *pipeline.Snapshot, phase policies.Phase, w io.Writer) *Replayer {
+	r := &Replayer{snapshot, phase, decisionlog.New(w, snapshot.Config.Hash), map[schema.GroupResource]*learned{}}
+	for _, resource := range snapshot.Indexed() {
+		r.graphs[resource.GroupResource()] = &learned{edges: resource.Policy.Rules.Edges()}
 	}
 	return r
 }
@@ -51,7 +49,7 @@ func (r *Replayer) Replay(body []byte) (check.Request, policies.Decision, error)
 	if known != nil {
 		request.Dependencies = &known.graph
 	}
-	decision := r.snapshot.Evaluate(r.phase, request.Request)
+	decision := r.snapshot.Decide(r.phase, request.Request)
 	r.log.Admission(r.phase, request, decision)
 	switch {
 	case known == nil || request.DryRun || decision.Verdict() == policies.Denied:

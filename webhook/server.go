@@ -16,6 +16,7 @@ import (
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/mirror"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/retrofit/repair"
@@ -25,6 +26,7 @@ import (
 	"github.com/statute-dev/statute/webhook/dependencies"
 	"github.com/statute-dev/statute/webhook/leader"
 	"github.com/statute-dev/statute/webhook/metrics"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/recorder"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/review"
@@ -36,7 +38,7 @@ type server struct {
 	leases  *coordination.CoordinationV1Client
 	objects dynamic.Interface
 
-	snapshot   atomic.Pointer[policies.Snapshot]
+	snapshot   atomic.Pointer[pipeline.Snapshot]
 	index      dependencies.Index
 	registered []*registration.Live
 	serving    *certs.Serving
@@ -88,8 +90,8 @@ func Run(ctx context.Context, options Options) error {
 const lastLines = 2 * time.Second
 
 func (s *server) startLog() (stop func()) {
-	s.queue = decisionlog.NewQueue(s.Decisions, s.Config.Hash(), s.metrics.Dropped)
-	s.decisions = decisionlog.New(s.queue, s.Config.Hash()).Of(string(uuid.NewUUID())[:13])
+	s.queue = decisionlog.NewQueue(s.Decisions, s.Config.Hash, s.metrics.Dropped)
+	s.decisions = decisionlog.New(s.queue, s.Config.Hash).Of(string(uuid.NewUUID())[:13])
 	ctx, cancel := context.WithCancel(context.Background())
 	flushed := make(chan struct{})
 	go func() {
@@ -152,7 +154,7 @@ func (s *server) run(ctx context.Context) error {
 	}
 	group.Go(func() error { return s.serving.Run(serving, s.Log, s.trusts) })
 	if s.RegistrationMode == disabled {
-		s.snapshot.Store(s.Config.Snapshot(nil, nil))
+		s.snapshot.Store(pipeline.New(s.Config, nil, nil))
 		s.decisions.SelfCheck(decisionlog.Vouching{Reason: "disabled"})
 	} else {
 		s.start(serving, leading, group)
@@ -206,9 +208,10 @@ func (s *server) start(serving, leading context.Context, group *errgroup.Group) 
 }
 
 func (s *server) followCRDs(ctx context.Context) {
-	crdwatch.Run(ctx, s.crds, s.Config, s.Log, func(config *policies.Config, crds []policies.CRD) {
-		snapshot := config.Snapshot(crds, s.Registration.ExcludeNamespaces)
-		s.index.Follow(ctx, snapshot, crds)
+	crdwatch.Run(ctx, s.crds, s.Config, s.Log, func(parsed *config.Config, crds []config.Resource) {
+		snapshot := pipeline.New(parsed, crds, s.Registration.ExcludeNamespaces)
+		snapshot.CheckRights = s.rights.Check
+		s.index.Follow(ctx, snapshot.Snapshot)
 		s.snapshot.Store(snapshot)
 		s.changed.Raise()
 	})

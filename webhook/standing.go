@@ -7,12 +7,13 @@ import (
 
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/decisionlog"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 
 // standing is how the stored entries compare with those that one snapshot calls for.
 type standing struct {
-	snapshot *policies.Snapshot
+	snapshot *pipeline.Snapshot
 	phases   map[policies.Phase]comparison
 }
 
@@ -29,7 +30,7 @@ func (s *server) isStale(phase policies.Phase) bool {
 }
 
 // compare builds the wanted entries only if something has changed.
-func (s *server) compare(snapshot *policies.Snapshot) *standing {
+func (s *server) compare(snapshot *pipeline.Snapshot) *standing {
 	last := cmp.Or(s.standing.Load(), &standing{})
 	next := &standing{snapshot, map[policies.Phase]comparison{}}
 	for _, live := range s.registered {
@@ -41,7 +42,7 @@ func (s *server) compare(snapshot *policies.Snapshot) *standing {
 			// The CA and the token count towards the size at which filters are given up.
 			builder := s.Registration.builder(live.Phase, stored.Trust.CABundle)
 			builder.Endpoint.Token = string(stored.UID)
-			config, _ := builder.Build(snapshot, snapshot.Routes())
+			config, _ := builder.Build(snapshot.Routes())
 			c = comparison{stored: stored, wanted: registration.Wanted(config)}
 			c.Drift = stored.DriftFrom(c.wanted)
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // completer offers what is in the cluster to a shell. A cluster that does not answer offers nothing.
@@ -46,7 +47,7 @@ func (c completer) namespaces(cmd *cobra.Command, _ []string, typed string) ([]s
 }
 
 func (c completer) crds(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return c.names(cmd, listing.Source{Resource: cluster.CRDResource()}, "", typed), cobra.ShellCompDirectiveNoFileComp
+	return c.names(cmd, listing.Source{Resource: summary.Resource()}, "", typed), cobra.ShellCompDirectiveNoFileComp
 }
 
 // crdsOrFiles leaves the shell to offer files if no CRD fits.

@@ -29,7 +29,7 @@ func configCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		for _, remark := range config.Findings() {
+		for _, remark := range config.CheckDeadlines() {
 			notice(cmd, "warning: %s: %s", remark.Check, remark.Message)
 		}
 		if *format == "json" {
@@ -40,7 +40,7 @@ func configCommand() *cobra.Command {
 			data, err = yaml.JSONToYAML([]byte(terminal.Line(string(data))))
 		}
 		if err == nil {
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "# config %s\n%s", config.Hash(), data)
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "# config %s\n%s", config.Hash, data)
 		}
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 // configFlag is --config.
@@ -34,7 +34,7 @@ func newConfigFlag(cmd *cobra.Command) *configFlag {
 }
 
 // read gives the default rules if there is no flag.
-func (f *configFlag) read() (*policies.Config, error) {
+func (f *configFlag) read() (*config.Config, error) {
 	settings, err := f.settings()
 	return settings.Config, err
 }
@@ -71,7 +71,7 @@ func (f *configFlag) readOrInstalled(client *cluster.Client) (input.Settings, er
 		notice(f.cmd, "Using the default rules, since no installed config can be read.")
 		return f.settings()
 	}
-	notice(f.cmd, "Using the installed config %s, from the ConfigMap %s.", settings.Config.Hash(), name)
+	notice(f.cmd, "Using the installed config %s, from the ConfigMap %s.", settings.Config.Hash, name)
 	return settings, nil
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/lint"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 type lintOptions struct {
@@ -88,7 +88,7 @@ func (o *lintOptions) write(w io.Writer, found []finding.Located) error {
 	return nil
 }
 
-func (o *lintOptions) writePatch(cmd *cobra.Command, config *policies.Config, paths []string) error {
+func (o *lintOptions) writePatch(cmd *cobra.Command, config *config.Config, paths []string) error {
 	patcher := &lint.Patcher{Config: config, Retrofit: o.retrofit}
 	o.manifests.Each(paths, patcher.Add)
 	faults := readFaults(cmd, &o.manifests, patcher.Objects(), "CRD")

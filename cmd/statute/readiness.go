@@ -17,7 +17,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/cmd/statute/internal/trust"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 type readinessOptions struct {
@@ -54,27 +54,26 @@ func (o *readinessOptions) run(cmd *cobra.Command, args []string) error {
 	if o.scripts != "" && !o.argoCD {
 		return errors.New("--argocd-scripts needs --argocd")
 	}
-	config, crds, err := o.read(cmd, args)
+	crds, err := o.read(cmd, args)
 	if err != nil {
 		return err
 	}
 	if o.flux || o.argoCD {
-		return o.export(cmd, args, config, crds)
+		return o.export(cmd, args, crds)
 	}
-	all := o.judge(cmd, config, crds)
+	all := o.assess(cmd, crds)
 	if len(all) == 0 {
 		return errors.New("no CRD declares a status, so there is nothing to judge")
 	}
 	write := trust.WriteTable
 	if *o.format == "json" {
-		write = terminal.JSONLines[policies.Trust]
+		write = terminal.JSONLines[trust.Line]
 	}
-	needsCure := func(t policies.Trust) bool { return t.Cure != policies.CureNone }
-	return cmp.Or(write(cmd.OutOrStdout(), all), findings(slices.ContainsFunc(all, needsCure)))
+	return cmp.Or(write(cmd.OutOrStdout(), all), findings(slices.ContainsFunc(all, trust.Line.NeedsChange)))
 }
 
-func (o *readinessOptions) export(cmd *cobra.Command, args []string, config *policies.Config, crds []policies.CRD) error {
-	exporter := &trust.Exporter{Config: config, Client: o.client, Version: version()}
+func (o *readinessOptions) export(cmd *cobra.Command, args []string, crds []config.Resource) error {
+	exporter := &trust.Exporter{Client: o.client, Version: version()}
 	exporter.Notice = func(format string, args ...any) { notice(cmd, format, args...) }
 	render := exporter.Flux
 	if o.argoCD {
@@ -92,49 +91,49 @@ func isCRDName(arg string) bool {
 		!slices.Contains([]string{".yaml", ".yml", ".json", ".gz"}, filepath.Ext(arg))
 }
 
-func (o *readinessOptions) read(cmd *cobra.Command, args []string) (*policies.Config, []policies.CRD, error) {
+func (o *readinessOptions) read(cmd *cobra.Command, args []string) ([]config.Resource, error) {
 	names := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !isCRDName(arg) })
-	switch len(names) {
-	case len(args):
-		return o.readCluster(cmd, names)
-	case 0:
-		if o.flux || o.argoCD {
-			return o.readUsed(cmd, args)
-		}
-		config, err := o.config.read()
-		if err != nil {
-			return nil, nil, err
-		}
-		crds, err := input.CRDs(config, args, cmd.InOrStdin())
-		return config, trust.Distinct(crds), err
+	switch {
+	case len(names) == len(args):
+		_, crds, err := o.readCluster(cmd, names)
+		return crds, err
+	case len(names) > 0:
+		return nil, fmt.Errorf("there is no file %s; give either files or the names of a cluster's CRDs", names[0])
+	case o.flux || o.argoCD:
+		return o.readUsed(cmd, args)
 	}
-	return nil, nil, fmt.Errorf("there is no file %s; give either files or the names of a cluster's CRDs", names[0])
+	given, err := o.config.read()
+	if err != nil {
+		return nil, err
+	}
+	crds, err := input.CRDs(given, args, cmd.InOrStdin())
+	return trust.Distinct(crds), err
 }
 
 // readUsed keeps to the kinds of the manifests at some paths, if there are any. It asks the cluster for the CRDs that are not there.
-func (o *readinessOptions) readUsed(cmd *cobra.Command, paths []string) (*policies.Config, []policies.CRD, error) {
+func (o *readinessOptions) readUsed(cmd *cobra.Command, paths []string) ([]config.Resource, error) {
 	manifests := &input.Manifests{Stdin: cmd.InOrStdin()}
 	found := trust.Gather(manifests, paths)
 	if err := readFaults(cmd, manifests, len(found.Definitions)+len(found.Used), "CRD and no custom resource"); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	config, err := o.config.read()
-	var stored []policies.CRD
-	if lacking := found.Lacking(nil); err == nil && lacking != nil {
-		if config, stored, err = o.readCluster(cmd, nil); err != nil {
-			err = fmt.Errorf("the CRD of %s is not among the files: %w", lacking[0], err)
-		}
-	}
+	chosen, err := o.config.read()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	var stored []config.Resource
+	if lacking := found.Lacking(nil); lacking != nil {
+		if chosen, stored, err = o.readCluster(cmd, nil); err != nil {
+			return nil, fmt.Errorf("the CRD of %s is not among the files: %w", lacking[0], err)
+		}
 	}
 	for _, kind := range found.Lacking(stored) {
 		notice(cmd, "%s is left out, since its CRD is neither among the files nor in the cluster.", kind)
 	}
-	return config, found.CRDs(config, stored), nil
+	return found.CRDs(chosen, stored), nil
 }
 
-func (o *readinessOptions) readCluster(cmd *cobra.Command, names []string) (config *policies.Config, crds []policies.CRD, err error) {
+func (o *readinessOptions) readCluster(cmd *cobra.Command, names []string) (_ *config.Config, crds []config.Resource, err error) {
 	if o.client, err = connect(cmd, o.kubectl); err != nil {
 		return nil, nil, fmt.Errorf("%w, or give files", err)
 	}
@@ -155,22 +154,17 @@ func (o *readinessOptions) readCluster(cmd *cobra.Command, names []string) (conf
 	return settings.Config, trust.Distinct(crds), err
 }
 
-func (o *readinessOptions) judge(cmd *cobra.Command, config *policies.Config, crds []policies.CRD) []policies.Trust {
+func (o *readinessOptions) assess(cmd *cobra.Command, crds []config.Resource) (all []trust.Line) {
 	status := terminal.NewStatus(cmd.ErrOrStderr())
 	defer status.Clear()
-	var all []policies.Trust
 	for i, crd := range crds {
-		if o.client == nil {
-			all = append(all, trust.OfSchema(config.Inspector(crd))...)
-			continue
-		}
-		status.Show(fmt.Sprintf("[%d/%d] %s", i+1, len(crds), crd.GroupResource()))
-		versions, err := trust.OfStored(cmd.Context(), o.client, config.Inspector(crd))
+		status.Show(fmt.Sprintf("[%d/%d] %s", i+1, len(crds), crd.Name()))
+		lines, err := trust.Assess(cmd.Context(), o.client, crd.Retrofit())
 		if err != nil {
 			status.Clear()
-			notice(cmd, "%s is judged by its schema alone: %v", crd.GroupResource(), err)
+			notice(cmd, "%s is judged by its schema alone: %v", crd.Name(), err)
 		}
-		all = append(all, versions...)
+		all = append(all, lines...)
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/reconcile"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 type reconcileOptions struct {
@@ -99,7 +100,7 @@ func (o *reconcileOptions) prepare(cmd *cobra.Command, k *kind.Kind) (companions
 		return nil, err
 	}
 	resource := k.Resource.GroupResource()
-	if policy := k.Enrolment().Policy; o.config.path == "" && (policy == "" || policy == "defaults") && strings.Contains(k.RequestKey(), "fluxcd.io") {
+	if o.config.path == "" && k.CRD.Policy.Name == config.DefaultsName && strings.Contains(k.RequestKey(), "fluxcd.io") {
 		notice(cmd, "No preset knows %s, so Flux's key %s is used. Give --config for another.", resource, k.RequestKey())
 	}
 	for word, wanted := range map[string]bool{"force": o.force, "reset": o.reset} {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
-	"github.com/statute-dev/statute/policies/rules/governance"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/webhook"
 )
 
@@ -82,7 +82,7 @@ func (o *renderOptions) printBuiltins(cmd *cobra.Command) error {
 		return err
 	}
 	if len(documents) == 0 {
-		return fmt.Errorf("no CRD is enrolled, so there is no policy; give --config, or CRDs with the label %s", governance.ModeLabel)
+		return fmt.Errorf("no CRD is enrolled, so there is no policy; give --config, or CRDs with the label %s", config.ModeLabel)
 	}
 	if slices.ContainsFunc(documents, func(document []byte) bool { return len(document) > validation.TotalAnnotationSizeLimitB }) {
 		notice(cmd, "A policy is too long for a client-side apply. Use `kubectl apply --server-side`.")

@@ -8,8 +8,9 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/replay"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/governance"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func replayCommand() *cobra.Command {
@@ -25,20 +26,20 @@ func replayCommand() *cobra.Command {
 	phase := choiceFlag(cmd, "phase", "", "phase to judge in", string(policies.Validating), string(policies.Mutating))
 	excluded := cmd.Flags().StringSlice("exclude-namespaces", []string{"kube-system"}, "namespaces that are never judged")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := flag.read()
+		parsed, err := flag.read()
 		if err != nil {
 			return err
 		}
-		crds, err := input.CRDs(config, *paths, cmd.InOrStdin())
+		crds, err := input.CRDs(parsed, *paths, cmd.InOrStdin())
 		if err != nil {
 			return err
 		}
-		snapshot := config.Snapshot(crds, *excluded)
+		snapshot := pipeline.New(parsed, crds, *excluded)
 		for _, text := range snapshot.Notices {
 			notice(cmd, "%s", text)
 		}
 		if !slices.ContainsFunc(snapshot.Enrolments, func(e policies.Enrolment) bool { return !e.Child }) {
-			notice(cmd, "No CRD is enrolled, so no custom resource is judged. Give --config, or CRDs with the label %s.", governance.ModeLabel)
+			notice(cmd, "No CRD is enrolled, so no custom resource is judged. Give --config, or CRDs with the label %s.", config.ModeLabel)
 		}
 		verdicts, err := replay.Run(replay.Options{
 			Snapshot: snapshot, Phase: policies.Phase(*phase), JSON: *format == "json", Stdin: cmd.InOrStdin(), Out: cmd.OutOrStdout(),

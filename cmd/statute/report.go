@@ -45,7 +45,7 @@ func reportCommand() *cobra.Command {
 		}
 		// What is kept of the calls is most of the heap, and has no pointers to follow.
 		debug.SetGCPercent(40)
-		reader := report.NewReader(filter, config.Exceptions())
+		reader := report.NewReader(filter, config.AllExceptions())
 		faults := readLogs(cmd, reader, paths)
 		if reader.Records() == 0 {
 			return cmp.Or(faults, errors.New("no line is from Statute's decision log or the API server's audit log"))

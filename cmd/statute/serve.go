@@ -49,7 +49,7 @@ func serveCommand() *cobra.Command {
 		}
 		crlog.SetLogger(options.Log)
 		klog.SetLogger(options.Log)
-		options.Log.Info("starting", "version", version(), "config", options.Config.Hash())
+		options.Log.Info("starting", "version", version(), "config", options.Config.Hash)
 		return webhook.Run(untilSignal(cmd.Context()), options)
 	}
 	return cmd

@@ -70,5 +70,5 @@ func waitCommand() *cobra.Command {
 
 func explainUnclear(cmd *cobra.Command, t kind.Target) {
 	notice(cmd, "Statute cannot tell whether %s is ready. Pass it with --allow-unclear, or write a dialect for --config.", t)
-	cmd.PrintErr(t.Kind.Suggest(t.Kind.Resource.Version, t.Object.Object))
+	cmd.PrintErr(t.Kind.Health.Suggest(t.Kind.Resource.Resource, t.Object.Object))
 }

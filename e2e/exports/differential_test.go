@@ -13,8 +13,8 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/health/export"
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies"
 )
 
 var scenarios = flag.Uint64("scenarios", 400, "how many random CRDs to try, each with a dialect and 150 objects")
@@ -43,8 +43,10 @@ func compare(t *testing.T, d dice, seen map[health.State]int) {
 	lab.Must(t, err)
 	config := ruletest.Config(t, string(source))
 	kind := d.shape()
-	inspector := config.Inspector(ruletest.Describe(t, config, kind.crd()))
-	check, short := inspector.Export("v1", policies.Usage{})
+	crd := ruletest.Describe(t, config, kind.crd())
+	reader := crd.Health("v1")
+	short := reader.Short(health.Seen{})
+	check := export.NewCheck(crd.Version("v1"), reader, short, export.Unset{})
 	if short.Unknown != "" {
 		return
 	}
@@ -61,7 +63,7 @@ func compare(t *testing.T, d dice, seen map[health.State]int) {
 			text, _ := json.Marshal(object)
 			t.Fatalf("it is %+v, and got %.300v\nobject: %s\nconfig: %s\n%s", reading, got, text, source, program)
 		}
-		if whole := inspector.Reader("v1").Read(object); whole.Dialect == "d" && whole.State != reading.State {
+		if whole := reader.Read(object); whole.Dialect == "d" && whole.State != reading.State {
 			fail(whole, "the short dialect")
 		}
 		if got := inFlux(object); !fluxAgrees(got, reading, object) {

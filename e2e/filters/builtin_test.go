@@ -22,6 +22,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // compileBuiltin fails closed, so that an evaluation error shows.
@@ -70,10 +71,10 @@ func (s said) note(action any, text string) {
 	s.Texts[name+text[strings.LastIndex(text, " (policy "):]] = fmt.Sprint(action, " ", opening.FindString(text))
 }
 
-func byBuiltins(t *testing.T, all []policies.Builtin, validators []validating.Validator, c check.Request) said {
+func byBuiltins(t *testing.T, all []filters.Builtin, validators []validating.Validator, c check.Request) said {
 	s := said{map[string]check.Finding{}, map[string]string{}}
 	for i, b := range all {
-		if !slices.ContainsFunc(b.Routes, func(r policies.Route) bool { return reaches(r, c) }) {
+		if !slices.ContainsFunc(b.Routes, func(r filters.Route) bool { return reaches(r, c) }) {
 			continue
 		}
 		result := validators[i].Validate(t.Context(), c.Resource, attributes(c), nil, nil, celconfig.RuntimeCELCostBudget, nil)
@@ -128,7 +129,7 @@ func TestBuiltinPoliciesAgreeWithTheRules(t *testing.T) {
 		}
 		for range 300 {
 			c := s.Next()
-			got, want := byBuiltins(t, all, validators, c), byRules(s.Snapshot.Evaluate(policies.Validating, c))
+			got, want := byBuiltins(t, all, validators, c), byRules(s.Snapshot.Decide(policies.Validating, c))
 			tried++
 			if isTooDeep(c) {
 				// Past a bound they find less, and never more.

@@ -12,7 +12,8 @@ import (
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/e2e/matrix"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 // cost is the time that some expressions take for one cell of the matrix.
@@ -34,7 +35,7 @@ func fastest(try func()) time.Duration {
 
 // BenchmarkFilters shows what the API server spends in CEL on each cell of the matrix. With -v it lists them.
 func BenchmarkFilters(b *testing.B) {
-	filters := func(s *policies.Snapshot) func(check.Request) {
+	filters := func(s *pipeline.Snapshot) func(check.Request) {
 		server := newAPIServer()
 		return func(c check.Request) {
 			_, err := server.route(b, s.Routes(), c)
@@ -47,7 +48,7 @@ func BenchmarkFilters(b *testing.B) {
 	b.Run("warned by built-in policies", func(b *testing.B) { timeMatrix(b, check.Warn, matrix.Undated(), builtins(b)) })
 }
 
-func timeMatrix(b *testing.B, mode check.Mode, writes []matrix.Write, prepare func(*policies.Snapshot) func(check.Request)) {
+func timeMatrix(b *testing.B, mode check.Mode, writes []matrix.Write, prepare func(*pipeline.Snapshot) func(check.Request)) {
 	var costs []cost
 	for _, setting := range matrix.Settings() {
 		snapshot := matrix.Snapshot(b, mode, setting.Installed)
@@ -70,13 +71,13 @@ func timeMatrix(b *testing.B, mode check.Mode, writes []matrix.Write, prepare fu
 }
 
 // builtins runs the built-in policies that see a write.
-func builtins(b *testing.B) func(*policies.Snapshot) func(check.Request) {
-	return func(s *policies.Snapshot) func(check.Request) {
+func builtins(b *testing.B) func(*pipeline.Snapshot) func(check.Request) {
+	return func(s *pipeline.Snapshot) func(check.Request) {
 		all, _ := s.Builtins()
 		validators := make([]validating.Validator, len(all))
 		return func(c check.Request) {
 			for i, one := range all {
-				if !slices.ContainsFunc(one.Routes, func(r policies.Route) bool { return reaches(r, c) }) {
+				if !slices.ContainsFunc(one.Routes, func(r filters.Route) bool { return reaches(r, c) }) {
 					continue
 				}
 				if validators[i] == nil {

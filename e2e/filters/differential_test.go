@@ -42,10 +42,10 @@ func outcomeOf(s *writes.Scenario, c check.Request) outcome {
 	repeat := c
 	repeat.Object = c.Old
 	return outcome{
-		judged:  s.Snapshot.Evaluate(policies.Validating, c),
-		edited:  s.Snapshot.Evaluate(policies.Mutating, c),
-		stamped: s.Snapshot.Stamp(c),
-		missed:  s.Snapshot.Stamp(repeat).Edits != nil,
+		judged:  s.Snapshot.Decide(policies.Validating, c),
+		edited:  s.Snapshot.Decide(policies.Mutating, c),
+		stamped: s.Snapshot.Retrofit(c),
+		missed:  s.Snapshot.Retrofit(repeat).Edits != nil,
 	}
 }
 
@@ -171,7 +171,7 @@ func TestNoCELSpellsTheWordThatMakesFluxDelete(t *testing.T) {
 	eachScenario(t, *scenarios/4, func(seed uint64, s *writes.Scenario) {
 		var all strings.Builder
 		for _, r := range s.Snapshot.Routes() {
-			all.WriteString(r.Deny + r.Observe + r.Edit + r.Stamp)
+			all.WriteString(r.Deny + r.Observe + r.Edit + r.Everywhere)
 		}
 		builtins, _ := s.Snapshot.Builtins()
 		for _, b := range builtins {

@@ -21,7 +21,9 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func oldestEnvironment() *environment.EnvSet {
@@ -33,12 +35,12 @@ func widgets() schema.GroupVersionResource {
 }
 
 // widgetsUnder enforces a policy with some more fields on the usual CRD.
-func widgetsUnder(t testing.TB, fields string) *policies.Snapshot {
-	config, err := policies.ParseConfig([]byte("policies: {all: {mode: Enforce, match: [{groups: ['*']}], " + fields + "}}"))
+func widgetsUnder(t testing.TB, fields string) *pipeline.Snapshot {
+	parsed, err := config.Parse([]byte("policies: {all: {mode: Enforce, match: [{groups: ['*']}], " + fields + "}}"))
 	lab.Must(t, err)
 	var crd apiextensionsv1.CustomResourceDefinition
 	lab.Must(t, yaml.Unmarshal([]byte(lab.CRD("example.com", "Widget", lab.Slotted)), &crd))
-	return config.Snapshot([]policies.CRD{config.Describe(&crd)}, nil)
+	return pipeline.New(parsed, []config.Resource{parsed.Describe(&crd)}, nil)
 }
 
 // apiServer compiles each expression once, as Kubernetes 1.30 would.
@@ -87,13 +89,13 @@ func (a *apiServer) matches(t testing.TB, expression string, c check.Request) (b
 // calls counts the entries of each kind that would send a write.
 type calls struct{ deny, observe, edit, stamp int }
 
-func (a *apiServer) route(t testing.TB, routes []policies.Route, c check.Request) (calls, error) {
+func (a *apiServer) route(t testing.TB, routes []filters.Route, c check.Request) (calls, error) {
 	var sent calls
 	for _, r := range routes {
 		if !reaches(r, c) {
 			continue
 		}
-		for count, expression := range map[*int]string{&sent.deny: r.Deny, &sent.observe: r.Observe, &sent.edit: r.Edit, &sent.stamp: r.Stamp} {
+		for count, expression := range map[*int]string{&sent.deny: r.Deny, &sent.observe: r.Observe, &sent.edit: r.Edit, &sent.stamp: r.Everywhere} {
 			matches, err := a.matches(t, expression, c)
 			if err != nil {
 				return sent, err
@@ -107,7 +109,7 @@ func (a *apiServer) route(t testing.TB, routes []policies.Route, c check.Request
 }
 
 // reaches is an entry's rule and its objectSelector.
-func reaches(r policies.Route, c check.Request) bool {
+func reaches(r filters.Route, c check.Request) bool {
 	selects := func(object map[string]any) bool {
 		labels := (&unstructured.Unstructured{Object: object}).GetLabels()
 		has := func(key string) bool { _, ok := labels[key]; return ok }

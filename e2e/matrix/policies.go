@@ -10,8 +10,9 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/presets"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 // Policy is one rule or one preset, for the CRDs of a group of its own.
@@ -106,16 +107,16 @@ func Settings() []Setting {
 }
 
 // Snapshot is what the server makes of some policies in a mode.
-func Snapshot(t lab.T, mode check.Mode, installed []Policy) *policies.Snapshot {
-	config, err := policies.ParseConfig([]byte(Config(mode, installed...)))
+func Snapshot(t lab.T, mode check.Mode, installed []Policy) *pipeline.Snapshot {
+	parsed, err := config.Parse([]byte(Config(mode, installed...)))
 	lab.Must(t, err)
-	var crds []policies.CRD
+	var crds []config.Resource
 	for _, p := range installed {
 		for _, text := range p.CRDs() {
 			var crd apiextensionsv1.CustomResourceDefinition
 			lab.Must(t, yaml.Unmarshal([]byte(text), &crd))
-			crds = append(crds, config.Describe(&crd))
+			crds = append(crds, parsed.Describe(&crd))
 		}
 	}
-	return config.Snapshot(crds, nil)
+	return pipeline.New(parsed, crds, nil)
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/statute-dev/statute/e2e/lab"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 const flatKind, nestedKind = "Widget", "Route"
@@ -41,8 +42,8 @@ func (w Write) Change(p Policy) check.Request {
 }
 
 // IsRouted reports whether some filter sees the write.
-func (w Write) IsRouted(p Policy, s *policies.Snapshot) bool {
-	return slices.ContainsFunc(s.Routes(), func(r policies.Route) bool {
+func (w Write) IsRouted(p Policy, s *pipeline.Snapshot) bool {
+	return slices.ContainsFunc(s.Routes(), func(r filters.Route) bool {
 		return r.Resource == w.Resource(p) && r.Subresource == w.Subresource && r.Label == "" && r.Deny+r.Observe+r.Edit != ""
 	})
 }

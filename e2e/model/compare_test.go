@@ -7,7 +7,7 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/e2e/lab"
-	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/injected"
 )
 
 func top(o *unstructured.Unstructured) any {
@@ -25,7 +25,7 @@ type view struct {
 func viewOf(o *unstructured.Unstructured, exact bool) view {
 	status, _, _ := unstructured.NestedMap(o.Object, "status")
 	if conditions, has := status["conditions"].([]any); has && !exact {
-		status["conditions"] = health.Theirs(conditions)
+		status["conditions"] = injected.Without(conditions)
 	}
 	if conditions, _ := status["conditions"].([]any); len(conditions) == 0 {
 		delete(status, "conditions")

@@ -52,5 +52,5 @@ func (m *model) judgeReaders(o *object) {
 func (m *model) readerOf(o *operator) health.Reader {
 	config := ruletest.Config(m.t, "")
 	crd := ruletest.Describe(m.t, config, m.Admin.Reload(o.layout.manifest(subjects, o.kind)).Object)
-	return config.Inspector(crd).Reader(o.layout.versions[0].name)
+	return crd.Health(o.layout.versions[0].name)
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/presets"
-	"github.com/statute-dev/statute/policies/rules"
 )
 
 //go:embed schema.yaml
@@ -70,12 +69,12 @@ func allPresets() ([]byte, error) {
 
 // defaults is what the templates check a config against.
 func defaults() ([]byte, error) {
-	rendered, err := json.Marshal(config.Bare("").Rules)
+	rendered, err := json.Marshal(config.Preset("").Spec().Rules)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
-	for _, c := range rules.Checks() {
+	for _, c := range config.Checks() {
 		names = append(names, c.Name)
 	}
 	checks, err := json.Marshal(names)

@@ -9,7 +9,7 @@ import (
 
 	yamlv3 "go.yaml.in/yaml/v3"
 
-	"github.com/statute-dev/statute/policies/rules"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 const chartIntroduction = `<!-- Written by "make generate" from values.yaml. -->
@@ -80,8 +80,8 @@ and gives a command exit status 1. A *hint* changes nothing.
 
 func checksPage() ([]byte, error) {
 	page := bytes.NewBufferString(checksIntroduction)
-	for _, c := range rules.Checks() {
-		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", c.Name, c.Severity, strings.Join(c.MadeBy.Names(), ", "), c.Summary)
+	for _, c := range config.Checks() {
+		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", c.Name, c.Severity, c.By, c.Summary)
 	}
 	return page.Bytes(), nil
 }

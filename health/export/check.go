@@ -10,6 +10,7 @@ import (
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // Check is a kind's short dialect, with what its schema says about generations.
@@ -137,4 +138,30 @@ func mapped[T any](items []T, write func(T) string) []string {
 		texts[i] = write(item)
 	}
 	return texts
+}
+
+// Unset says where a controller was seen to leave observedGeneration empty.
+type Unset struct{ InStatus, InConditions bool }
+
+// NewCheck returns that for one version of a CRD. Unless the short dialect knows the kind, the check has no rules.
+func NewCheck(v summary.Version, reader health.Reader, short health.Short, unset Unset) Check {
+	c := Check{Reader: reader, IsText: func(path fieldpath.Path) bool {
+		return v.Fields[path.String()].IsText || path[0] == "metadata" && len(path) > 2
+	}}
+	if short.Unknown == "" {
+		c.Dialect, c.Reader = short.Dialect, reader.By(short.Dialect)
+	}
+
+	isInItems := func(l summary.List) bool { return l.Own && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
+	var list summary.List
+	if at := slices.IndexFunc(v.Lists, func(l summary.List) bool { return l.IsMain() || isInItems(l) }); at >= 0 {
+		list = v.Lists[at]
+		c.Conditions = list.Path[1]
+		c.HasParents = isInItems(list) && v.CanHold(fieldpath.Path{"spec", "parentRefs"}) && c.Conditions == "parents"
+	}
+	if !reader.SkipsGenerations && !reader.Habits.GivesNoGeneration {
+		c.InStatus = v.OwnsTop() && !unset.InStatus
+		c.InConditions = list.Slot.Type == summary.IntegerSlot && !unset.InConditions
+	}
+	return c
 }

@@ -35,9 +35,6 @@ type Check struct {
 	MessageCEL cel.Expr
 	// Facts are those that only this check needs.
 	Facts cel.Facts
-
-	// Disables names the rule that cannot work on a schema with this fault.
-	Disables string
 }
 
 // Judges is a set of the parts of Statute that make checks.

@@ -52,8 +52,8 @@ type Finding struct {
 	Until, Contact string `json:"-"`
 	// Version is set for a finding about a CRD's schema.
 	Version string `json:"-"`
-	// Pending is the fault's, and Disables the check's.
-	Pending, Disables string `json:"-"`
+	// Pending marks a state of a stored object that only counts if it lasts. It changes whenever the controller makes progress.
+	Pending string `json:"-"`
 }
 
 // Blocks reports whether the finding is denied, or would be in Enforce.
@@ -116,7 +116,7 @@ func heaviest(faults []Fault) []Fault {
 }
 
 func (c *Check) finding(fault Fault) Finding {
-	f := Finding{Check: c.Name, Path: fault.Path, Severity: c.Severity, Pending: fault.Pending, Disables: c.Disables}
+	f := Finding{Check: c.Name, Path: fault.Path, Severity: c.Severity, Pending: fault.Pending}
 	f.PublicMessage = c.message(fault, nil)
 	f.Message = f.PublicMessage
 	if fault.Private != nil {
@@ -144,4 +144,16 @@ func (c *Check) message(fault Fault, private Details) string {
 		}
 		return cmp.Or(private[key], fault.Details[key])
 	})
+}
+
+// InVersion returns the finding as one about a version of a CRD's schema.
+func (f Finding) InVersion(name string) Finding {
+	f.Version = name
+	return f
+}
+
+// AsHint returns the finding as one that changes no exit status.
+func (f Finding) AsHint() Finding {
+	f.Severity = Hint
+	return f
 }

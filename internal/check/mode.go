@@ -42,3 +42,6 @@ func Unlimited() Limited { return Limited{Mode: Ceiling(Enforce)} }
 
 // Limit returns the ceiling.
 func (l Limited) Limit() Ceiling { return l.Mode }
+
+// IsEnabled is false for mode: Disabled.
+func (l Limited) IsEnabled() bool { return l.Mode != Disabled }

@@ -25,8 +25,8 @@ type Request struct {
 	DecodeSpec func() any `json:"-"`
 	// Dependencies indexes the resource's other objects. Nil means unknown.
 	Dependencies *graph.Graph
-	// RepairRights returns why the server may not repair a resource. It is called only for a write that starts a retrofit, and may be nil.
-	RepairRights func(schema.GroupResource) error `json:"-"`
+	// AtRest is true if it stands for a stored object or a manifest, and so has no writer.
+	AtRest bool
 }
 
 // StoredSpec returns the spec of Old.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/cel"
-	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"
 )
@@ -27,15 +26,6 @@ type Reader interface {
 	Options() cel.Options
 }
 
-// NoFacts is a Reader that reads nothing.
-type NoFacts struct{}
-
-// Read implements Reader.
-func (NoFacts) Read(Request) Facts { return nil }
-
-// Options implements Reader.
-func (NoFacts) Options() cel.Options { return nil }
-
 // RuleCEL is the CEL that a rule's checks share.
 type RuleCEL struct {
 	Rule  string
@@ -49,19 +39,6 @@ type RuleCEL struct {
 	Decidable cel.Expr
 }
 
-// PathReader is Options that need facts about particular fields of a schema.
-type PathReader interface {
-	// SchemaPaths are all that the rule asks about.
-	SchemaPaths() []fieldpath.Path
-	// ListedPaths are those that the config names, and so expects a schema to hold.
-	ListedPaths() []fieldpath.Path
-}
-
-// SchemaReader is Options whose rule has checks of a CRD.
-type SchemaReader interface {
-	ReadSchema(Target) Facts
-}
-
 // Target is one version of a resource, or one of its subresources.
 type Target struct {
 	Resource    schema.GroupVersionResource
@@ -70,24 +47,12 @@ type Target struct {
 	Schema summary.Version
 	// RequestKey is the annotation that asks this operator to reconcile, if it has one.
 	RequestKey string
-	// Vocabulary is that of the policy's observed-generation rule, even if that is off. Denials go by it, and all else by the Reader.
-	Vocabulary status.Vocabulary
+	Status     status.Reader
 	Reader     health.Reader
-	// StampsTop is true if stampFrom fills the top level, and StampsGeneration if it does so with the generation.
-	StampsTop, StampsGeneration bool
-	// Assumes is true if the retrofit takes a status write to be about the stored generation.
-	Assumes bool
-	// Plan is what the retrofit would give the schema.
-	Plan summary.Plan
 	// AtRest is true if what is judged is an object, and not a write.
 	AtRest bool
 	// Implied is true if the config does not have the rule, and a command makes its checks all the same.
 	Implied bool
-}
-
-// Status returns the reader of the target's status.
-func (t Target) Status() status.Reader {
-	return status.Reader{Lists: t.Schema.Lists, Vocabulary: t.Vocabulary, Retrofitted: t.Schema.Retrofit.Marked}
 }
 
 // IsStatus reports whether the target is a custom resource's /status.

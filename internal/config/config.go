@@ -1,117 +1,75 @@
-// Package config reads Statute's config strictly, with presets and defaults expanded.
+// Package config reads Statute's config strictly, with presets and defaults expanded,
+// and says which of its policies governs a CRD.
 package config
 
 import (
-	"github.com/statute-dev/statute/health"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/internal/format"
-	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/internal/presets"
-	"github.com/statute-dev/statute/policies/exception"
-	"github.com/statute-dev/statute/policies/rules"
 )
 
-// Config is the whole file.
+// Config is a checked file, as of some time. It never changes. Its JSON is the expanded file.
 type Config struct {
-	APIVersion        APIVersion                `json:"apiVersion"`
-	Kind              Kind                      `json:"kind"`
-	MaxMode           check.Mode                `json:"maxMode"`
-	Exempt            glob.Subjects             `json:"exempt"`
-	Exceptions        Exceptions                `json:"exceptions"`
-	Contact           format.Line               `json:"contact,omitempty"`
-	Dialects          map[string]health.Dialect `json:"dialects,omitempty"`
-	NamespaceSelector Selector                  `json:"namespaceSelector"`
-	Audit             Audit                     `json:"audit"`
-	Defaults          Defaults                  `json:"defaults"`
-	Policies          map[string]Policy         `json:"policies"`
+	*File
+	// Active has the enabled policies, in the order of their names.
+	Active []*Policy `json:"-"`
+	// ForLabelled is the policy of a CRD that has the mode label, and that no other matches.
+	ForLabelled *Policy `json:"-"`
+	// Hash identifies the expanded file.
+	Hash string `json:"-"`
+	// Now is zero until At is called.
+	Now time.Time `json:"-"`
 }
 
-// Default enrols nothing.
-func (c *Config) Default() {
-	*c = Config{APIVersion: "statute.dev/v1alpha1", Kind: "Config", MaxMode: check.Enforce}
-}
-
-// APIVersion is the version of the file's format.
-type APIVersion string
-
-// Values lists the versions that can be read.
-func (APIVersion) Values() []string { return []string{"statute.dev/v1alpha1"} }
-
-// Kind is the file's kind.
-type Kind string
-
-// Values lists the one kind.
-func (Kind) Values() []string { return []string{"Config"} }
-
-// Exceptions are keyed by name.
-type Exceptions map[string]exception.Exception
-
-// Audit widens the decision log.
-type Audit struct {
-	All bool `json:"all"`
-}
-
-// Defaults governs labelled CRDs that no policy matches.
-type Defaults struct {
-	Rules rules.Set `json:"rules"`
-}
-
-// Validate refuses children, which would have no mode to be guarded in.
-func (d *Defaults) Validate() *format.Invalid {
-	if len(d.Rules.ChildIdentity.Children) > 0 {
-		return &format.Invalid{Field: "rules.childIdentity.children", Reason: "is not allowed in defaults; name children in a policy"}
+// Parse reads YAML or JSON: a config, or Helm values with one under `config`.
+func Parse(data []byte) (*Config, error) {
+	file, err := parseFile(data)
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// Policy applies rules to CRDs.
-type Policy struct {
-	Enabled    bool          `json:"enabled"`
-	Preset     Preset        `json:"preset,omitempty"`
-	Mode       check.Mode    `json:"mode"`
-	Match      []Match       `json:"match" jsonschema:"minItems=1"`
-	Namespaces Namespaces    `json:"namespaces"`
-	Exempt     glob.Subjects `json:"exempt"`
-	Exceptions Exceptions    `json:"exceptions"`
-	Contact    format.Line   `json:"contact,omitempty"`
-	Rules      rules.Set     `json:"rules"`
-}
-
-// Default warns.
-func (p *Policy) Default() { *p = Policy{Enabled: true, Mode: check.Warn} }
-
-// Validate refuses a policy that could match nothing.
-func (p *Policy) Validate() *format.Invalid {
-	if p.Enabled && len(p.Match) == 0 {
-		return &format.Invalid{Field: "match", Reason: "is required; list the CRDs' groups, or name a preset"}
+	expanded, err := json.Marshal(file)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	sum := sha256.Sum256(expanded)
+	return Config{File: file, Hash: hex.EncodeToString(sum[:4])}.At(time.Time{}), nil
 }
 
-// Preset names an embedded policy.
-type Preset string
-
-// Values lists the presets.
-func (Preset) Values() []string { return presets.Names() }
-
-// Match selects CRDs by all of its fields.
-type Match struct {
-	Groups      glob.List `json:"groups,omitempty"`
-	Resources   glob.List `json:"resources,omitempty"`
-	Categories  []string  `json:"categories,omitempty"`
-	CRDSelector *Selector `json:"crdSelector,omitempty"`
-}
-
-// Validate refuses an entry that would enrol every CRD by accident.
-func (m *Match) Validate() *format.Invalid {
-	if len(m.Groups)+len(m.Resources)+len(m.Categories) == 0 && m.CRDSelector == nil {
-		return &format.Invalid{Field: "groups", Reason: `is missing, and so is every other field; write groups: ["*"] to match all CRDs`}
+// At returns the config without the exceptions that have ended by then.
+func (c Config) At(now time.Time) *Config {
+	c.Now, c.Active = now, nil
+	c.ForLabelled = c.newPolicy(DefaultsName, PolicySpec{Mode: check.Enforce, Rules: c.Defaults.Rules})
+	for _, name := range slices.Sorted(maps.Keys(c.Policies)) {
+		if spec := c.Policies[name]; spec.Enabled {
+			c.Active = append(c.Active, c.newPolicy(distinctName(name), spec))
+		}
 	}
-	return nil
+	return &c
 }
 
-// Namespaces limits a policy's namespaced objects.
-type Namespaces struct {
-	Include glob.List `json:"include"`
-	Exclude glob.List `json:"exclude"`
+// WithPresets returns the config with a policy for each preset after its own, for the commands that must know an operator's conventions.
+func (c Config) WithPresets() *Config {
+	c.Active = slices.Clip(c.Active)
+	for _, name := range presets.Names() {
+		spec := Preset(name).Spec()
+		spec.Preset = Preset(name)
+		policy := c.newPolicy(name, spec)
+		policy.words = c.ForLabelled.words
+		c.Active = append(c.Active, policy)
+	}
+	return &c
+}
+
+// Named returns the policy with a name, or else the defaults.
+func (c *Config) Named(name string) *Policy {
+	if at := slices.IndexFunc(c.Active, func(p *Policy) bool { return p.Name == name }); at >= 0 {
+		return c.Active[at]
+	}
+	return c.ForLabelled
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/internal/yamlpath"
-	"github.com/statute-dev/statute/policies/rules"
 )
 
 // What a config type can say about itself.
@@ -102,8 +101,8 @@ func (d *decoder) items(w written, nodes []yamlv3.Node) []written {
 func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value) {
 	var preset Preset
 	switch {
-	case new(keys["preset"]).Decode(&preset) == nil && preset != "" && to.Type() == reflect.TypeFor[Policy]():
-		to.Set(reflect.ValueOf(Bare(preset)))
+	case new(keys["preset"]).Decode(&preset) == nil && preset != "" && to.Type() == reflect.TypeFor[PolicySpec]():
+		to.Set(reflect.ValueOf(bare(preset)))
 	case w.below.IsValid():
 		to.Set(w.below)
 	case to.IsZero():
@@ -114,7 +113,7 @@ func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value)
 		switch {
 		case known[key] == nil:
 			d.fail(w, fmt.Sprintf("unknown field; the nearest is %q", text.Nearest(key, slices.Sorted(maps.Keys(known)))), key)
-		case isNull(&node) && to.Type() == reflect.TypeFor[rules.Set]() && isOptionalRule(key):
+		case isNull(&node) && to.Type() == reflect.TypeFor[Rules]() && isOptionalRule(key):
 			d.fail(w, "is empty; write {} to switch the rule on, or {mode: Disabled} to switch it off", key)
 		}
 	}
@@ -160,6 +159,6 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 }
 
 func isOptionalRule(name string) bool {
-	t := fieldsOf(reflect.TypeFor[rules.Set]())[name]
+	t := fieldsOf(reflect.TypeFor[Rules]())[name]
 	return t != nil && t.Kind() == reflect.Pointer
 }

@@ -28,15 +28,15 @@ func applyDefaults(v reflect.Value) {
 	}
 }
 
-// Bare returns what a preset, or else the defaults, give a policy that sets nothing.
-func Bare(preset Preset) Policy {
+// bare returns what a preset, or else the defaults, give a policy that sets nothing.
+func bare(preset Preset) PolicySpec {
 	// The presets are tested, and an unknown name is reported with the policy's other fields.
 	data, _ := presets.Read(strings.ToLower(string(preset)))
 	root, err := onlyDocument(data)
 	if err != nil {
 		root = &yamlv3.Node{}
 	}
-	var p Policy
+	var p PolicySpec
 	d := decoder{root: root}
 	d.decode(written{node: *root}, reflect.ValueOf(&p).Elem())
 	return p

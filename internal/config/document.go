@@ -17,8 +17,8 @@ import (
 
 const maxFaults = 20
 
-// Parse reads a config, or Helm values that have one under `config`. Each fault names its line and its path.
-func Parse(data []byte) (*Config, error) {
+// parseFile reads a config, or Helm values that have one under `config`. Each fault names its line and its path.
+func parseFile(data []byte) (*File, error) {
 	root, err := onlyDocument(data)
 	if err == nil {
 		// This refuses a repeated key, and aliases that expand without end.
@@ -28,7 +28,7 @@ func Parse(data []byte) (*Config, error) {
 		return nil, err
 	}
 	d := decoder{root: root}
-	var config Config
+	var config File
 	d.decode(d.outOfValues(written{node: *root}), reflect.ValueOf(&config).Elem())
 	slices.SortFunc(d.faults, func(a, b fault) int { return cmp.Or(a.line-b.line, cmp.Compare(a.text, b.text)) })
 	for _, f := range d.faults[:min(len(d.faults), maxFaults)] {
@@ -66,7 +66,7 @@ func (d *decoder) outOfValues(w written) written {
 	if _, hasRegistration := values["registration"]; !hasConfig && !hasRegistration {
 		return w
 	}
-	fields := slices.Collect(maps.Keys(fieldsOf(reflect.TypeFor[Config]())))
+	fields := slices.Collect(maps.Keys(fieldsOf(reflect.TypeFor[File]())))
 	for key := range values {
 		if text.Distance(text.Cut(key), text.Nearest(key, fields)) <= 1 {
 			d.fail(w, `stands beside Helm's "config" or "registration", where it would be ignored; move it under "config", or remove those`, key)

@@ -29,14 +29,14 @@ func TestABadConfigNamesThePathAndTheNearestName(t *testing.T) {
 		"defaults: {rules: {reconcileRequest: {companions: [reconcileAt]}}}": "is also the annotation, an alias",
 		"defaults: {rules: {childIdentity: {children: [{groups: [apps], resources: [jobs]}]}}}": "is not allowed in defaults",
 	} {
-		if _, err := Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseFile([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", source, err, want)
 		}
 	}
 }
 
 func TestAQuotedBooleanIsABoolean(t *testing.T) {
-	if c, err := Parse([]byte(`audit: {all: "true"}`)); err != nil || !c.Audit.All {
+	if c, err := parseFile([]byte(`audit: {all: "true"}`)); err != nil || !c.Audit.All {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }

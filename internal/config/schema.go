@@ -12,7 +12,7 @@ import (
 // JSONSchema describes what Parse accepts, from the same types.
 func JSONSchema() *jsonschema.Schema {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, RequiredFromJSONSchemaTags: true, Mapper: textSchema}
-	s := reflector.Reflect(&Config{})
+	s := reflector.Reflect(&File{})
 	s.Version = ""
 	at := func(s *jsonschema.Schema, path ...string) *jsonschema.Schema {
 		for _, name := range path {

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/statute-dev/statute/internal/fieldpath"
 )
@@ -79,4 +81,36 @@ func IsBlank(value any) bool {
 	list, isList := value.([]any)
 	fields, isMap := value.(map[string]any)
 	return value == nil || isList && len(list) == 0 || isMap && len(fields) == 0
+}
+
+var decimal = regexp.MustCompile(`^-?[0-9]{1,19}$`)
+
+// Generation takes a number, or a decimal string. Some controllers keep a hash there, which gives 0 and false.
+func Generation(value any) (generation float64, isOne bool) {
+	switch typed := value.(type) {
+	case int64:
+		return float64(typed), true
+	case float64:
+		return typed, true
+	case string:
+		if decimal.MatchString(typed) {
+			generation, _ = strconv.ParseFloat(typed, 64)
+			return generation, true
+		}
+	}
+	return 0, false
+}
+
+// RepeatsType reports whether some conditions may be a history, in which the order counts and a new one pushes an old one out.
+func RepeatsType(conditions []any) bool {
+	seen := map[string]bool{}
+	for _, item := range conditions {
+		fields, _ := item.(map[string]any)
+		name := Text(fields, "type")
+		if seen[name] && name != "" {
+			return true
+		}
+		seen[name] = true
+	}
+	return false
 }

@@ -17,6 +17,8 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 // Evaluator runs generated CEL, and parses each expression once. The e2e module runs it in the API server's own code.
@@ -84,7 +86,7 @@ func Activation(t testing.TB, c check.Request) map[string]any {
 }
 
 // Recorded returns the findings that the built-in policies leave in the audit log.
-func (e *Evaluator) Recorded(t testing.TB, snapshot *policies.Snapshot, c check.Request) (all []check.Finding) {
+func (e *Evaluator) Recorded(t testing.TB, snapshot *pipeline.Snapshot, c check.Request) (all []check.Finding) {
 	t.Helper()
 	builtins, _ := snapshot.Builtins()
 	for _, b := range builtins {
@@ -106,7 +108,7 @@ func (e *Evaluator) Recorded(t testing.TB, snapshot *policies.Snapshot, c check.
 	return all
 }
 
-func routeOf(routes []policies.Route, c check.Request) *policies.Route {
+func routeOf(routes []filters.Route, c check.Request) *filters.Route {
 	for _, r := range routes {
 		if r.Resource == c.Resource && r.Subresource == c.Subresource && (c.Old != nil || r.Create) {
 			return &r
@@ -116,9 +118,9 @@ func routeOf(routes []policies.Route, c check.Request) *policies.Route {
 }
 
 // expectFindings holds the filters and the built-in policies to what the Go of one check has found.
-func (e *Evaluator) expectFindings(t *testing.T, one check.Check, snapshot *policies.Snapshot, c check.Request, d policies.Decision) {
+func (e *Evaluator) expectFindings(t *testing.T, one check.Check, snapshot *pipeline.Snapshot, c check.Request, d policies.Decision) {
 	t.Helper()
-	route := cmp.Or(routeOf(snapshot.Routes(), c), &policies.Route{})
+	route := cmp.Or(routeOf(snapshot.Routes(), c), &filters.Route{})
 	denied := e.Matches(t, route.Deny, c)
 	if denied != (d.Verdict() == policies.Denied) {
 		t.Errorf("the deny filter gives %t for a write that is %s", denied, d.Verdict())

@@ -9,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/ruletest/writes"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 // Schemas of status.
@@ -61,13 +61,13 @@ func Parse[T any](t testing.TB, text string) (value T) {
 }
 
 // Config parses one that must be valid.
-func Config(t testing.TB, text string) *policies.Config {
+func Config(t testing.TB, text string) *config.Config {
 	t.Helper()
-	config, err := policies.ParseConfig([]byte(cmp.Or(text, "{}")))
+	parsed, err := config.Parse([]byte(cmp.Or(text, "{}")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return config
+	return parsed
 }
 
 // Object is the widget shop/cart at generation 3, with some more fields.
@@ -102,7 +102,7 @@ type Case struct {
 type Cases map[string]Case
 
 // ParsedConfig returns the case's config, whose policy is named p.
-func (c Case) ParsedConfig(t testing.TB) *policies.Config {
+func (c Case) ParsedConfig(t testing.TB) *config.Config {
 	t.Helper()
 	return Config(t, fmt.Sprintf("{policies: {p: {match: [{groups: [example.com]}], rules: {%s}, %s}}, %s}", c.Rules, cmp.Or(c.Policy, "mode: Enforce"), c.Config))
 }
@@ -126,33 +126,41 @@ func (c Case) Definition(t testing.TB) map[string]any {
 		"{metadata: {name: widgets.example.com, labels: {%s}}, spec: {group: example.com, scope: Namespaced, names: {plural: widgets, kind: Widget}, versions: [%s]}}",
 		c.Labels, strings.Join(versions, ", ")))
 	if c.Retrofitted {
-		return Patched(t, crd, Config(t, "").RetrofitPatch(crd, true))
+		return Patched(t, crd, jsonmap.Patch(Describe(t, Config(t, ""), crd).Retrofit().PutIn(crd)))
 	}
 	return crd
 }
 
 // Describe returns the facts of a CRD.
-func Describe(t testing.TB, config *policies.Config, definition map[string]any) policies.CRD {
+func Describe(t testing.TB, config *config.Config, definition map[string]any) config.Resource {
 	t.Helper()
-	var typed apiextensionsv1.CustomResourceDefinition
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(definition, &typed); err != nil {
+	resource, err := config.DescribeObject(definition)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return config.Describe(&typed)
+	return resource
 }
 
 // Snapshot joins the case's config and CRD.
-func (c Case) Snapshot(t testing.TB) *policies.Snapshot {
+func (c Case) Snapshot(t testing.TB) *pipeline.Snapshot {
 	t.Helper()
-	config := c.ParsedConfig(t)
-	return config.Snapshot([]policies.CRD{Describe(t, config, c.Definition(t))}, []string{"kube-system"})
+	return Snapshot(t, c.ParsedConfig(t), c.Definition(t))
 }
 
-// Inspector is that of the case's CRD.
-func (c Case) Inspector(t testing.TB) policies.Inspector {
+// Snapshot joins a config and CRDs.
+func Snapshot(t testing.TB, c *config.Config, definitions ...map[string]any) *pipeline.Snapshot {
 	t.Helper()
-	config := c.ParsedConfig(t)
-	return config.Inspector(Describe(t, config, c.Definition(t)))
+	var crds []config.Resource
+	for _, definition := range definitions {
+		crds = append(crds, Describe(t, c, definition))
+	}
+	return pipeline.New(c, crds, []string{"kube-system"})
+}
+
+// Resource is the case's CRD, with its policy.
+func (c Case) Resource(t testing.TB) config.Resource {
+	t.Helper()
+	return Describe(t, c.ParsedConfig(t), c.Definition(t))
 }
 
 // The subresources.
@@ -188,7 +196,7 @@ func objectFor(t testing.TB, subresource, fields string) map[string]any {
 }
 
 // Patched applies a patch that must fit.
-func Patched(t testing.TB, object map[string]any, patch []policies.Operation) map[string]any {
+func Patched(t testing.TB, object map[string]any, patch []jsonmap.Operation) map[string]any {
 	t.Helper()
 	patched, err := writes.Patch(object, patch)
 	if err != nil {

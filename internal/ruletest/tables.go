@@ -58,7 +58,7 @@ func Writes(t *testing.T, c check.Check, subresource string, cases Cases) {
 	evaluator := NewEvaluator(t)
 	cases.Run(t, func(t *testing.T, one Case) string {
 		snapshot, change := one.Snapshot(t), one.Change(t, subresource)
-		decision := snapshot.Evaluate(policies.Validating, change)
+		decision := snapshot.Decide(policies.Validating, change)
 		evaluator.expectFindings(t, c, snapshot, change, decision)
 		return Actions(c.Name, decision)
 	})
@@ -67,15 +67,19 @@ func Writes(t *testing.T, c check.Check, subresource string, cases Cases) {
 // Stored wants the Severities for New, as an object in a cluster.
 func Stored(t *testing.T, c check.Check, cases Cases) {
 	t.Helper()
-	cases.Run(t, func(t *testing.T, one Case) string {
-		return Severities(c.Name, one.Inspector(t).Stored("v1", "shop", Object(t, one.New)))
-	})
+	Findings(t, c.Name, func(t *testing.T, one Case) []check.Finding {
+		r, inspector := one.Change(t, Main), policies.Inspector{Resource: one.Resource(t)}
+		r.Old, r.AtRest = nil, true
+		findings := inspector.Judge(check.Scan, r)
+		r.Subresource, r.Old = Status, map[string]any{"metadata": r.Object["metadata"]}
+		return append(findings, inspector.Judge(check.Scan, r)...)
+	}, cases)
 }
 
-// Schemas wants the Severities for each CRD.
-func Schemas(t *testing.T, c check.Check, cases Cases) {
+// Findings wants the Severities of one check among what a function finds.
+func Findings(t *testing.T, name string, find func(*testing.T, Case) []check.Finding, cases Cases) {
 	t.Helper()
-	cases.Run(t, func(t *testing.T, one Case) string { return Severities(c.Name, one.Inspector(t).StoredSchema()) })
+	cases.Run(t, func(t *testing.T, one Case) string { return Severities(name, find(t, one)) })
 }
 
 // Edits wants the fields after each write's edits, and a filter that sends an edited one. An empty Want stands for New.
@@ -85,9 +89,9 @@ func Edits(t *testing.T, subresource string, cases Cases) {
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
 			snapshot, change := c.Snapshot(t), c.Change(t, subresource)
-			patch := snapshot.Evaluate(policies.Mutating, change).Patch()
+			patch := snapshot.Decide(policies.Mutating, change).Patch()
 			route := routeOf(snapshot.Routes(), change)
-			if patch != nil && !evaluator.Matches(t, route.Edit, change) && !evaluator.Matches(t, route.Stamp, change) {
+			if patch != nil && !evaluator.Matches(t, route.Edit, change) && !evaluator.Matches(t, route.Everywhere, change) {
 				t.Error("no filter sends the write")
 			}
 			got := Patched(t, change.Object, patch)
@@ -101,7 +105,7 @@ func Edits(t *testing.T, subresource string, cases Cases) {
 // Rewrite decides an update of a CRD.
 func Rewrite(t testing.TB, phase policies.Phase, stored, written Case) policies.Decision {
 	t.Helper()
-	return stored.Snapshot(t).Evaluate(phase, CRDChange(t, stored, written))
+	return stored.Snapshot(t).Decide(phase, CRDChange(t, stored, written))
 }
 
 // CRDChange is an update of a CRD.

@@ -3,9 +3,9 @@ package status
 import (
 	"slices"
 
-	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
 )
@@ -28,7 +28,7 @@ func (r Reader) conditions(list summary.List, object map[string]any, history *hi
 	var all []Condition
 	list.Path.Child(fieldpath.Each).Walk(object, func(at fieldpath.Pointer, item any) {
 		fields, isMap := item.(map[string]any)
-		if !isMap || r.Retrofitted && list.IsMain() && health.IsOwn(item) {
+		if !isMap || r.Retrofitted && list.IsMain() && injected.Is(item) {
 			return
 		}
 		kind := jsonmap.Text(fields, "type")
@@ -127,7 +127,7 @@ anyIn(found, each item, test) = found.exists(items, items.exists(item, type(item
 anyCondition(each where, each condition, test) = conditionLists.exists(where, anyIn(where.now, condition, test))
 anyStoredOfType(where, item, each stored, test) = anyIn(where.was, stored, same(asText(stored.type), asText(item.type)) && test)
 isOneOf(item, types) = has(item.type) && item.type in types
-isStatutes(item) = type(item) == map && isOneOf(item, ['Reconciling', 'Stalled']) && asText(item.reason).startsWith('` + health.OwnPrefix + `')
+isStatutes(item) = type(item) == map && isOneOf(item, ['Reconciling', 'Stalled']) && asText(item.reason).startsWith('` + injected.ReasonPrefix + `')
 // A longer list is too long to be judged here anyway.
 theirs(items) = size(items) > 65 ? items : items.filter(item, !isStatutes(item))
 isReady(item) = isOneOf(item, readyTypes)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/cel"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/internal/text"
@@ -109,7 +109,7 @@ byStatute = fieldManager in statutesManagers
 
 // Number reads a slot. Anything but a number or a decimal string is 0, which carries nothing.
 func Number(value any) float64 {
-	number, _ := health.ParseGeneration(value)
+	number, _ := jsonmap.Generation(value)
 	return number
 }
 
@@ -151,7 +151,7 @@ func (w Write) Changes(ignored ...string) bool {
 // KeepsTheirs reports whether status.conditions stays as it is, apart from Statute's own.
 func (w Write) KeepsTheirs() bool {
 	now, was := jsonmap.List(w.Status, summary.ConditionsField), jsonmap.List(w.Stored, summary.ConditionsField)
-	return slices.EqualFunc(health.Theirs(now), health.Theirs(was), jsonmap.Equal)
+	return slices.EqualFunc(injected.Without(now), injected.Without(was), jsonmap.Equal)
 }
 
 // theirs returns a status without Statute's condition, and without a list that has no other.
@@ -159,7 +159,7 @@ func (w Write) theirs(fields map[string]any) map[string]any {
 	if _, has := fields[summary.ConditionsField]; !has || !w.retrofitted {
 		return fields
 	}
-	conditions := health.Theirs(jsonmap.List(fields, summary.ConditionsField))
+	conditions := injected.Without(jsonmap.List(fields, summary.ConditionsField))
 	fields = maps.Clone(fields)
 	delete(fields, summary.ConditionsField)
 	if len(conditions) > 0 {

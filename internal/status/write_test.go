@@ -12,8 +12,7 @@ import (
 
 func read(t *testing.T, c ruletest.Case) (status.Reader, status.Write) {
 	t.Helper()
-	inspector, change := c.Inspector(t), c.Change(t, ruletest.Status)
-	reader := status.Reader{Lists: inspector.CRD().Version("v1").Lists, Vocabulary: inspector.Rules().ObservedGeneration.Vocabulary()}
+	reader, change := c.Resource(t).Status("v1"), c.Change(t, ruletest.Status)
 	return reader, reader.Read(change.Object, change.Old)
 }
 

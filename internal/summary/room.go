@@ -11,7 +11,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/text"
 )
 
@@ -56,7 +56,7 @@ func roomIn(root, status schema) Room {
 
 // fit leaves out the fields that readers can do without, and returns the obstacle to any other.
 func (room *Room) fit(item schema) string {
-	values := health.OwnValues()
+	values := injected.Values()
 	for _, name := range item.Required {
 		if _, filled := values[name]; !filled && item.Properties[name].Default == nil {
 			return "each condition needs " + text.Plain(name)
@@ -89,7 +89,7 @@ func takes(field schema, value string) bool {
 	matches, err := regexp.MatchString(field.Pattern, value)
 	listed := func(choice apiextensionsv1.JSON) bool { return string(choice.Raw) == strconv.Quote(value) }
 	length := int64(len(value))
-	return (field.Type == "string" || field.Type == "") && (field.Format == "" || field.Format == "date-time" && value == health.Epoch) &&
+	return (field.Type == "string" || field.Type == "") && (field.Format == "" || field.Format == "date-time" && value == injected.Time) &&
 		err == nil && matches && len(field.XValidations)+len(junctors(field)) == 0 && (len(field.Enum) == 0 || slices.ContainsFunc(field.Enum, listed)) &&
 		ptr.Deref(field.MinLength, 0) <= length && length <= ptr.Deref(field.MaxLength, length)
 }

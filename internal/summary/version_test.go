@@ -26,7 +26,7 @@ func TestSlots(t *testing.T) {
 		"unknown fields are kept":           {Schema: "{x-kubernetes-preserve-unknown-fields: true}", Want: "integer; own status.conditions integer"},
 		"one that refuses some generations": {Schema: "{properties: {og: {type: integer, maximum: 9}}}", Want: "read-only"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		v := c.Inspector(t).CRD().Version("v1")
+		v := c.Resource(t).Version("v1")
 		parts := []string{describe(v.Top)}
 		for _, list := range v.Lists {
 			parts = append(parts, map[bool]string{true: "own "}[list.Own]+list.Path.String()+" "+describe(list.Slot))
@@ -36,7 +36,7 @@ func TestSlots(t *testing.T) {
 }
 
 func TestASlotThatStoragePrunesIsNotWritable(t *testing.T) {
-	v := ruletest.Case{Schema: ruletest.NoSlot, Other: ruletest.BothSlots}.Inspector(t).CRD().Version("v2")
+	v := ruletest.Case{Schema: ruletest.NoSlot, Other: ruletest.BothSlots}.Resource(t).Version("v2")
 	if v.Top.Writable || v.Lists[0].Slot.Writable || !v.Erasable {
 		t.Errorf("got %+v", v)
 	}

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/childidentity"
 )
 
@@ -22,7 +23,7 @@ func TestDuplicate(t *testing.T) {
 		},
 		"without an owner, nobody looks for them": {Old: "metadata: {labels: {ID: a}}", New: "metadata: {labels: {ID: a}}"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		judge := c.Inspector(t).Census()
+		judge := (policies.Inspector{Resource: c.Resource(t)}).Census()
 		judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.Old)})
 		return ruletest.Severities(childidentity.Duplicate().Name, judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
 	})

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/childidentity"
 )
 
@@ -20,7 +21,7 @@ func TestHandedOver(t *testing.T) {
 			New: "metadata: {labels: {ID: a}, annotations: {statute.dev/hand-over: moved}}",
 		},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		judge := c.Inspector(t).Census()
+		judge := (policies.Inspector{Resource: c.Resource(t)}).Census()
 		return ruletest.Severities(childidentity.HandedOver().Name, judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
 	})
 }

@@ -41,10 +41,10 @@ type write struct {
 }
 
 func (r *reader) Read(c check.Request) check.Facts {
-	return write{r.target.Status().Read(c.Object, c.Old), r.target.Implied}
+	return write{r.target.Status.Read(c.Object, c.Old), r.target.Implied}
 }
 
-func (r *reader) Options() cel.Options { return r.target.Status().Options() }
+func (r *reader) Options() cel.Options { return r.target.Status.Options() }
 
 // CEL has a short test that passes a write that leaves the types of conditions as they are. It compares a long list whole.
 func CEL() check.RuleCEL {

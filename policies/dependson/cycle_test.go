@@ -22,7 +22,7 @@ func decide(t *testing.T, c ruletest.Case) policies.Decision {
 	change.Dependencies = &graph.Graph{}
 	change.Dependencies.Set(graph.Node{Key: db, Needs: []types.NamespacedName{hidden}, Lockstep: "1"})
 	change.Dependencies.Set(graph.Node{Key: hidden, Needs: []types.NamespacedName{{Namespace: "shop", Name: "cart"}}})
-	return c.Snapshot(t).Evaluate(policies.Validating, change)
+	return c.Snapshot(t).Decide(policies.Validating, change)
 }
 
 func TestCycle(t *testing.T) {
@@ -57,7 +57,7 @@ func TestANamespacesReportNamesItsOwnObjectsOnly(t *testing.T) {
 	cart := types.NamespacedName{Namespace: "shop", Name: "cart"}
 	hidden := []types.NamespacedName{{Namespace: "vault", Name: "a"}, {Namespace: "vault", Name: "b"}}
 	var got []string
-	for _, r := range (ruletest.Case{}).Inspector(t).Links(cart, dependson.Links{Cycle: append([]types.NamespacedName{cart}, hidden...), Missing: hidden[:1]}) {
+	for _, r := range (policies.Inspector{Resource: (ruletest.Case{}).Resource(t)}).Links(cart, dependson.Links{Cycle: append([]types.NamespacedName{cart}, hidden...), Missing: hidden[:1]}) {
 		told, _, _ := strings.Cut(r.PublicMessage, ",")
 		got = append(got, told)
 	}

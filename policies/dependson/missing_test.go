@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/dependson"
 )
 
@@ -15,7 +16,7 @@ func TestMissing(t *testing.T) {
 		"without it, the list may mean something else": {Want: "hint"},
 		"a disabled rule says nothing":                 {Rules: "dependsOn: {mode: Disabled}"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		remarks := c.Inspector(t).Links(types.NamespacedName{Namespace: "shop", Name: "cart"}, dependson.Links{Missing: []types.NamespacedName{{Namespace: "shop", Name: "db"}}})
+		remarks := (policies.Inspector{Resource: c.Resource(t)}).Links(types.NamespacedName{Namespace: "shop", Name: "cart"}, dependson.Links{Missing: []types.NamespacedName{{Namespace: "shop", Name: "db"}}})
 		return ruletest.Severities(dependson.Missing().Name, remarks)
 	})
 }

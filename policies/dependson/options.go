@@ -23,10 +23,10 @@ func (o *Options) Default() { *o = Options{Limited: check.Unlimited(), Path: "sp
 // Name implements check.Options.
 func (*Options) Name() string { return Name }
 
-// SchemaPaths implements check.PathReader.
+// SchemaPaths are the fields that the options name.
 func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
 
-// ListedPaths implements check.PathReader.
+// ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path { return []fieldpath.Path{o.Path.Path()} }
 
 // Bind implements check.Options.

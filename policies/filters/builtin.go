@@ -2,6 +2,7 @@ package filters
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,29 +11,99 @@ import (
 
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
 )
 
-// Denying returns the built-in policy that makes a row's denials outside the excluded
+// Builtin is a ValidatingAdmissionPolicy that makes the checks of one policy on resources of one shape.
+type Builtin struct {
+	Policy string
+	// Action is what its bindings must do about a validation that fails.
+	Action registrationv1.ValidationAction
+	// Routes name the resources. Those of one label need a binding of their own.
+	Routes []Route
+	// NamespaceSelector is that of its bindings.
+	NamespaceSelector *metav1.LabelSelector
+	// Spec lacks its matchConstraints.
+	Spec registrationv1.ValidatingAdmissionPolicySpec
+}
+
+// Builtins returns, in a fixed order, the policies that make the checks with no server, and what they cannot do.
+func (l *Language) Builtins(scope Scope, targets []Target) (all []Builtin, leftOut []string) {
+	type group struct {
+		row                  *sharedRow
+		builtIn, selectsKeys bool
+	}
+	c := l.newCompiler()
+	var order []group
+	routes := map[group][]Route{}
+	for _, m := range c.members(targets) {
+		for _, row := range m.rows {
+			g := group{row, m.BuiltIn, m.Label != ""}
+			if routes[g] == nil {
+				order = append(order, g)
+			}
+			routes[g] = append(routes[g], m.Route)
+		}
+	}
+	for _, g := range order {
+		// The API server parses a selector anew for each write, so the gate excludes namespaces for less.
+		selector, excluded := scope.Config.NamespaceSelector.Meta(), scope.Excluded
+		if g.builtIn {
+			// A selector also spares the control plane's writes the gate, and covers Namespaces themselves.
+			selector, excluded = scope.Selector(true), nil
+		}
+		add := func(spec *registrationv1.ValidatingAdmissionPolicySpec, action registrationv1.ValidationAction) {
+			if spec == nil {
+				return
+			}
+			if spec.Validations == nil {
+				action = registrationv1.Audit
+			}
+			all = append(all, Builtin{g.row.Policy.Name, action, routes[g], selector, *spec})
+		}
+		add(c.denying(g.row, excluded), registrationv1.Deny)
+		add(c.observing(g.row, excluded), registrationv1.Warn)
+		leftOut = append(leftOut, c.leftOut(g.row)...)
+	}
+	slices.SortStableFunc(all, func(a, b Builtin) int { return cmp.Compare(a.Policy, b.Policy) })
+	slices.Sort(leftOut)
+	return all, append(slices.Compact(leftOut), leftOutOf(scope.Config)...)
+}
+
+func leftOutOf(c *config.Config) []string {
+	leftOut := []string{"the checks and edits of CRDs themselves, such as policy/lowered and the retrofit"}
+	if c.Audit.All {
+		leftOut = append(leftOut, "audit.all, since the audit log has every write anyway")
+	}
+	for _, e := range c.AllExceptions() {
+		if e.Until.Time().After(c.Now) {
+			leftOut = append(leftOut, fmt.Sprintf("the end of %s; render again after %s", e.Path(), e.Until))
+		}
+	}
+	return leftOut
+}
+
+// denying returns the built-in policy that makes a row's denials outside the excluded
 // namespaces, or nil if it has none. It lacks its matchConstraints.
-func (c *Compiler) Denying(row *Row, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
+func (c *compiler) denying(row *sharedRow, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
 			if rule.Mode == check.Enforce && one.Severity == check.Error {
 				denies := cel.And(c.rule(rule.Name).Decidable, outcomeOf(one).denies, "!terminating", "!exempt")
 				b.gates = append(b.gates, suspects(c.rule(rule.Name)))
-				b.validate(one, denies, opening{}, "; "+check.ContactLine(row.Contact))
+				b.validate(one, denies, opening{}, "; "+check.ContactLine(string(row.Policy.Contact)))
 			}
 		}
 	}
 	return b.finish(excluded)
 }
 
-// Observing returns the built-in policy that gives a row's warnings, and records
+// observing returns the built-in policy that gives a row's warnings, and records
 // all of its findings. The API server's own Audit action would record only the first.
-func (c *Compiler) Observing(row *Row, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
+func (c *compiler) observing(row *sharedRow, excluded []string) *registrationv1.ValidatingAdmissionPolicySpec {
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
@@ -50,11 +121,11 @@ func (c *Compiler) Observing(row *Row, excluded []string) *registrationv1.Valida
 	return b.finish(excluded)
 }
 
-// LeftOut lists what a row has that no built-in policy can do.
-func (c *Compiler) LeftOut(row *Row) []string {
+// leftOut lists what a row has that no built-in policy can do.
+func (c *compiler) leftOut(row *sharedRow) []string {
 	var all []string
 	for _, rule := range row.Rules {
-		if c.isEditing(rule) {
+		if c.isEditing(row, rule) {
 			all = append(all, "the edits of "+rule.Name)
 		}
 		for _, one := range c.checksOf(rule.Name) {
@@ -67,17 +138,26 @@ func (c *Compiler) LeftOut(row *Row) []string {
 }
 
 type builtin struct {
-	compiler  *Compiler
-	row       *Row
+	compiler  *compiler
+	row       *sharedRow
 	options   cel.Options
 	variables *cel.Variables
 	gates     []cel.Expr
 	spec      registrationv1.ValidatingAdmissionPolicySpec
 }
 
-func (c *Compiler) newBuiltin(row *Row) *builtin {
-	options := c.options(row, row.Rules, true)
-	options["policyName"] = cel.Text(jsonmap.Key(row.Name))
+func (c *compiler) newBuiltin(row *sharedRow) *builtin {
+	options := c.options(row, row.Rules)
+	var checks []string
+	for _, rule := range row.Rules {
+		options[string(switchesOf(rule.Name).audits)] = cel.Bool(rule.Mode == check.Audit)
+		options[string(switchesOf(rule.Name).isCapped)] = cel.Bool(rule.Capped)
+		for _, one := range c.checksOf(rule.Name) {
+			checks = append(checks, one.Name)
+		}
+	}
+	options["exceptions"] = row.exceptionsFor(checks, namedRecordOf)
+	options["policyName"] = cel.Text(jsonmap.Key(row.Policy.Name))
 	return &builtin{compiler: c, row: row, options: options, variables: c.library.Variables(options)}
 }
 
@@ -112,8 +192,8 @@ func (b *builtin) validate(one *check.Check, fails cel.Expr, opens opening, clos
 		return
 	}
 	const hole = "\x00"
-	start, end, _ := strings.Cut(check.Finding{Policy: b.row.Name, Check: one.Name, Message: hole, Advisory: true}.Text(), hole)
-	if b.row.Contact != "" {
+	start, end, _ := strings.Cut(check.Finding{Policy: b.row.Policy.Name, Check: one.Name, Message: hole, Advisory: true}.Text(), hole)
+	if b.row.Policy.Contact != "" {
 		end += closing
 	}
 	start += opens.text

@@ -1,7 +1,8 @@
-// Package filters turns checks, modes and exceptions into filters and built-in policies.
+// Package filters turns checks, modes and exceptions into match conditions and built-in policies.
 package filters
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -9,9 +10,8 @@ import (
 
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/internal/glob"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/status"
-	"github.com/statute-dev/statute/policies/exception"
 )
 
 // Rule is one rule at work on a resource.
@@ -19,27 +19,31 @@ type Rule struct {
 	Name string
 	Mode check.Mode
 	// Capped is true if the rule's own mode keeps it below Enforce.
-	Capped  bool
-	Options cel.Options
+	Capped bool
+	// Options may be nil. They are asked for one resource at a time, to save memory.
+	Options func() cel.Options
 }
 
 // Watch is the name of a rule without checks. It makes a resource's writes count for the filter that observes all.
 const Watch = "watch"
 
-// Policy is one policy at work on a resource.
-type Policy struct {
-	Name, Contact    string
-	Rules            []Rule
-	Include, Exclude glob.List
-	Exempt           glob.Subjects
-	Exceptions       exception.List
+// Row is one policy at work on a resource.
+type Row struct {
+	Policy *config.Policy
+	Rules  []Rule
 }
 
-// Row is a Policy that all resources with the same rules and the same shape share.
-type Row struct {
-	Policy
-	// resource is the first that has this row. The same exceptions cover the others.
-	resource string
+// sharedRow stands for all resources that a policy treats alike.
+type sharedRow struct {
+	Row
+	optionsOf map[string]cel.Options
+	excuses   []config.NamedException
+}
+
+// member is a target with its shared rows.
+type member struct {
+	Route
+	rows []*sharedRow
 }
 
 // Language is the checks that the webhook makes on objects, with all of their facts. It is safe for concurrent use.
@@ -55,7 +59,7 @@ type Language struct {
 // NewLanguage fails if some CEL reads a name that nothing declares.
 func NewLanguage(checks []check.Check, edits []check.Edit, rules []check.RuleCEL) (*Language, error) {
 	l := &Language{edits: edits, rules: rules, names: []string{Watch}}
-	facts := append(status.Facts(), check.RequestFacts, check.CommandFacts, exception.Facts, outcomeFacts)
+	facts := append(status.Facts(), check.RequestFacts, check.CommandFacts, exceptionFacts, outcomeFacts)
 	for _, rule := range rules {
 		l.names = append(l.names, rule.Rule)
 		facts = append(facts, rule.Facts, cel.Share(suspicionOf(rule.Rule), suspects(rule)))
@@ -79,62 +83,63 @@ func NewLanguage(checks []check.Check, edits []check.Edit, rules []check.RuleCEL
 	return l, err
 }
 
-// Compiler is not safe for concurrent use.
-type Compiler struct {
+// compiler is for the resources of one snapshot.
+type compiler struct {
 	*Language
-	rows map[[sha256.Size]byte]*Row
+	rows map[[sha256.Size]byte]*sharedRow
 }
 
-// NewCompiler returns one for the resources of one snapshot.
-func (l *Language) NewCompiler() *Compiler { return &Compiler{l, map[[sha256.Size]byte]*Row{}} }
+func (l *Language) newCompiler() *compiler { return &compiler{l, map[[sha256.Size]byte]*sharedRow{}} }
 
-// Row returns the same pointer for resources that a policy treats alike.
-func (c *Compiler) Row(p Policy, resource string) *Row {
-	sum := sha256.New()
-	_, _ = fmt.Fprintf(sum, "%q", p.Name)
-	for _, rule := range p.Rules {
-		_, _ = fmt.Fprintln(sum, rule.Name, rule.Mode, rule.Capped, rule.Options.Key())
+// members puts the targets in order.
+func (c *compiler) members(targets []Target) (members []member) {
+	slices.SortStableFunc(targets, func(a, b Target) int { return compareResources(a.Route, b.Route) })
+	for _, t := range targets {
+		m := member{Route: t.Route}
+		for _, row := range t.Rows {
+			m.rows = append(m.rows, c.share(row, t.Resource.GroupResource().String()))
+		}
+		members = append(members, m)
 	}
-	for _, e := range p.Exceptions {
-		_, _ = fmt.Fprintln(sum, e.Resources.Admits(resource))
+	return members
+}
+
+func (c *compiler) share(row Row, resource string) *sharedRow {
+	shared := &sharedRow{Row: row, optionsOf: map[string]cel.Options{}, excuses: row.Policy.ExcusesFor(resource)}
+	sum := sha256.New()
+	_, _ = fmt.Fprintf(sum, "%q", row.Policy.Name)
+	for _, rule := range row.Rules {
+		if rule.Options != nil {
+			shared.optionsOf[rule.Name] = rule.Options()
+		}
+		_, _ = fmt.Fprintln(sum, rule.Name, rule.Mode, rule.Capped, shared.optionsOf[rule.Name].Key())
+	}
+	for _, e := range shared.excuses {
+		_, _ = fmt.Fprintln(sum, e.Path())
 	}
 	key := [sha256.Size]byte(sum.Sum(nil))
-	if c.rows[key] == nil {
-		c.rows[key] = &Row{Policy: p, resource: resource}
-	}
+	c.rows[key] = cmp.Or(c.rows[key], shared)
 	return c.rows[key]
 }
 
-// options gives a row as CEL, with only some of its rules switched on.
-func (c *Compiler) options(row *Row, rules []Rule, forBuiltin bool) cel.Options {
+// options gives a row as CEL, with only some of its rules switched on. It lacks the exceptions.
+func (c *compiler) options(row *sharedRow, rules []Rule) cel.Options {
+	p := row.Policy
 	options := cel.Options{
-		"includedNamespaces": cel.Text(row.Include.Regexp()),
-		"excludedNamespaces": cel.Text(row.Exclude.Regexp()),
-		"exemptUsers":        cel.Text(row.Exempt.Users.Regexp()),
-		"exemptGroups":       cel.Text(row.Exempt.Groups.JoinedRegexp()),
+		"includedNamespaces": cel.Text(p.Namespaces.Include.Regexp()),
+		"excludedNamespaces": cel.Text(p.Namespaces.Exclude.Regexp()),
+		"exemptUsers":        cel.Text(p.Exempt.Users.Regexp()),
+		"exemptGroups":       cel.Text(p.Exempt.Groups.JoinedRegexp()),
 	}
-	set := func(name cel.Expr, value bool) { options[string(name)] = cel.Bool(value) }
 	for _, name := range c.names {
-		set(switchesOf(name).isOn, false)
-		set(switchesOf(name).enforces, false)
+		options[string(switchesOf(name).isOn)] = cel.Bool(false)
+		options[string(switchesOf(name).enforces)] = cel.Bool(false)
 	}
-	var excusable []string
 	for _, rule := range rules {
-		maps.Copy(options, rule.Options)
-		is := switchesOf(rule.Name)
-		set(is.isOn, true)
-		set(is.enforces, rule.Mode == check.Enforce)
-		if forBuiltin {
-			set(is.audits, rule.Mode == check.Audit)
-			set(is.isCapped, rule.Capped)
-		}
-		for _, one := range c.checksOf(rule.Name) {
-			if forBuiltin || one.Severity == check.Error && rule.Mode == check.Enforce {
-				excusable = append(excusable, one.Name)
-			}
-		}
+		maps.Copy(options, row.optionsOf[rule.Name])
+		options[string(switchesOf(rule.Name).isOn)] = cel.Bool(true)
+		options[string(switchesOf(rule.Name).enforces)] = cel.Bool(rule.Mode == check.Enforce)
 	}
-	options["exceptions"] = row.Exceptions.Option(row.resource, excusable, forBuiltin)
 	return options
 }
 
@@ -142,7 +147,7 @@ func (l *Language) rule(name string) check.RuleCEL {
 	return l.rules[slices.IndexFunc(l.rules, func(rule check.RuleCEL) bool { return rule.Rule == name })]
 }
 
-func (c *Compiler) checksOf(rule string) []*check.Check {
+func (c *compiler) checksOf(rule string) []*check.Check {
 	var own []*check.Check
 	for i := range c.checks {
 		if c.checks[i].Rule() == rule {
@@ -152,6 +157,6 @@ func (c *Compiler) checksOf(rule string) []*check.Check {
 	return own
 }
 
-func (c *Compiler) canDeny(rule string) bool {
+func (c *compiler) canDeny(rule string) bool {
 	return slices.ContainsFunc(c.checksOf(rule), func(one *check.Check) bool { return one.Severity == check.Error })
 }

@@ -5,25 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
 )
 
-// MaxFilter is under the limit of the API server's CEL parser.
-const MaxFilter = 95_000
+// maxLength is under the limit of the API server's CEL parser.
+const maxLength = 95_000
 
-// Target is a resource, with a row for each policy that is at work on it.
-type Target struct {
-	Resource schema.GroupVersionResource
-	Rows     []*Row
-}
-
-// Filter is one kind of filter.
-type Filter struct {
+// filter is one kind of filter.
+type filter struct {
 	// needs reports whether the filter has to know about a rule, and wants whether the rule makes it match any write.
-	needs, wants func(Rule) bool
+	needs, wants func(*sharedRow, Rule) bool
 	// single is the filter where each resource has one row, and several where some have more.
 	single  cel.Expr
 	several func(anyRow func(cel.Expr) string) string
@@ -33,16 +25,16 @@ func forAnyRow(e cel.Expr) func(func(cel.Expr) string) string {
 	return func(anyRow func(cel.Expr) string) string { return anyRow(e) }
 }
 
-// Deny matches only denied writes, and all of them that CEL can decide.
-func (c *Compiler) Deny(only cel.Expr) Filter {
-	enforces := func(r Rule) bool { return r.Mode == check.Enforce && c.canDeny(r.Name) }
+// deny matches only denied writes, and all of them that CEL can decide.
+func (c *compiler) deny(only cel.Expr) filter {
+	enforces := func(_ *sharedRow, r Rule) bool { return r.Mode == check.Enforce && c.canDeny(r.Name) }
 	e := cel.And(c.denied(true), only)
-	return Filter{needs: enforces, wants: enforces, single: e, several: forAnyRow(e)}
+	return filter{needs: enforces, wants: enforces, single: e, several: forAnyRow(e)}
 }
 
-// Observe matches the other writes with a finding, or all others.
-func (c *Compiler) Observe(only cel.Expr, all bool) Filter {
-	checks := func(r Rule) bool { return r.Name == Watch || c.checksOf(r.Name) != nil }
+// observe matches the other writes with a finding, or all others.
+func (c *compiler) observe(only cel.Expr, all bool) filter {
+	checks := func(_ *sharedRow, r Rule) bool { return r.Name == Watch || c.checksOf(r.Name) != nil }
 	single := cel.And(c.found(c.denied(false)), "covered", only)
 	wanted := cel.And(c.found("false"), "covered", only)
 	if all {
@@ -52,46 +44,58 @@ func (c *Compiler) Observe(only cel.Expr, all bool) Filter {
 	several := func(anyRow func(cel.Expr) string) string {
 		return anyRow(wanted) + " && !" + anyRow(c.denied(true))
 	}
-	return Filter{needs: checks, wants: checks, single: single, several: several}
+	return filter{needs: checks, wants: checks, single: single, several: several}
 }
 
-// Edit matches at least the writes that a rule edits. The rule that is named stands apart: it has a
-// filter of its own, and only joins this one beside another, so that one call makes all edits in order.
-func (c *Compiler) Edit(separate string) Filter {
+// edit matches at least the requests that a rule edits. The edit that applies everywhere has a match
+// condition of its own, and only joins this one beside another, so that one call makes all edits in order.
+func (c *compiler) edit() filter {
 	var byEdit []cel.Expr
 	for _, e := range c.edits {
 		byEdit = append(byEdit, cel.Isolate(sends(e)))
 	}
 	e := cel.And(cel.Or(byEdit...), "covered")
-	wants := func(r Rule) bool { return r.Name != separate && c.isEditing(r) }
-	return Filter{needs: c.isEditing, wants: wants, single: e, several: forAnyRow(e)}
+	wants := func(row *sharedRow, r Rule) bool { return !c.editOf(r.Name).Everywhere && c.isEditing(row, r) }
+	return filter{needs: c.isEditing, wants: wants, single: e, several: forAnyRow(e)}
 }
 
-// EditBy matches at least the writes that one rule edits, in any namespace.
-func (c *Compiler) EditBy(rule string) Filter {
-	is := func(r Rule) bool { return r.Name == rule }
-	e := sends(c.edits[slices.IndexFunc(c.edits, func(e check.Edit) bool { return e.Rule == rule })])
-	return Filter{needs: is, wants: is, single: e, several: forAnyRow(e)}
+func (c *compiler) editEverywhere() filter {
+	var byEdit []cel.Expr
+	for _, e := range c.edits {
+		if e.Everywhere {
+			byEdit = append(byEdit, sends(e))
+		}
+	}
+	e := cel.Or(byEdit...)
+	is := func(_ *sharedRow, r Rule) bool { return c.editOf(r.Name).Everywhere }
+	return filter{needs: is, wants: is, single: e, several: forAnyRow(e)}
 }
 
 func sends(e check.Edit) cel.Expr {
 	return cel.And(switchesOf(e.Rule).isOn, cmp.Or(e.OnCEL, "true"), e.SendsCEL)
 }
 
-func (c *Compiler) isEditing(r Rule) bool {
-	return slices.ContainsFunc(c.edits, func(e check.Edit) bool {
-		return e.Rule == r.Name && (e.OnCEL == "" || c.library.Scope([]cel.Options{r.Options}, "").Condition(e.OnCEL) != "false")
-	})
+// editOf is empty for a rule that makes no edit.
+func (l *Language) editOf(rule string) check.Edit {
+	if at := slices.IndexFunc(l.edits, func(e check.Edit) bool { return e.Rule == rule }); at >= 0 {
+		return l.edits[at]
+	}
+	return check.Edit{}
 }
 
-// Compile returns each target's filter, or "" where it would match nothing.
+func (c *compiler) isEditing(row *sharedRow, r Rule) bool {
+	e := c.editOf(r.Name)
+	return e.SendsCEL != "" && c.library.Scope([]cel.Options{row.optionsOf[r.Name]}, "").Condition(cmp.Or(e.OnCEL, "true")) != "false"
+}
+
+// compile returns each target's filter, or "" where it would match nothing.
 // The targets get one and the same, unless that would be too long to parse.
-func (c *Compiler) Compile(f Filter, targets []Target) []string {
-	options := map[*Row]cel.Options{}
+func (c *compiler) compile(f filter, targets []member) []string {
+	options := map[*sharedRow]cel.Options{}
 	var chosen []int
 	for i, t := range targets {
 		wanted := false
-		for _, row := range t.Rows {
+		for _, row := range t.rows {
 			if _, known := options[row]; !known {
 				options[row] = c.optionsFor(f, row)
 			}
@@ -102,7 +106,7 @@ func (c *Compiler) Compile(f Filter, targets []Target) []string {
 		}
 	}
 	// Halving then parts the policies, which is what shortens a filter.
-	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(targets[a].Rows[0].Name, targets[b].Rows[0].Name) })
+	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(targets[a].rows[0].Policy.Name, targets[b].rows[0].Policy.Name) })
 	filters := make([]string, len(targets))
 	var fill func(chosen []int)
 	fill = func(chosen []int) {
@@ -110,14 +114,14 @@ func (c *Compiler) Compile(f Filter, targets []Target) []string {
 		for _, i := range chosen {
 			t.add(targets[i])
 		}
-		filter := c.write(f, t)
-		if len(filter) > MaxFilter && len(chosen) > 1 && !t.isUniform() {
+		condition := c.write(f, t)
+		if len(condition) > maxLength && len(chosen) > 1 && !t.isUniform() {
 			fill(chosen[:len(chosen)/2])
 			fill(chosen[len(chosen)/2:])
 			return
 		}
 		for _, i := range chosen {
-			filters[i] = filter
+			filters[i] = condition
 		}
 	}
 	if chosen != nil {
@@ -127,14 +131,25 @@ func (c *Compiler) Compile(f Filter, targets []Target) []string {
 }
 
 // optionsFor is nil for a row that the filter has no use for.
-func (c *Compiler) optionsFor(f Filter, row *Row) cel.Options {
-	if !slices.ContainsFunc(row.Rules, f.wants) {
+func (c *compiler) optionsFor(f filter, row *sharedRow) cel.Options {
+	if !slices.ContainsFunc(row.Rules, func(r Rule) bool { return f.wants(row, r) }) {
 		return nil
 	}
-	return c.options(row, slices.DeleteFunc(slices.Clone(row.Rules), func(r Rule) bool { return !f.needs(r) }), false)
+	rules := slices.DeleteFunc(slices.Clone(row.Rules), func(r Rule) bool { return !f.needs(row, r) })
+	var deniable []string
+	for _, rule := range rules {
+		for _, one := range c.checksOf(rule.Name) {
+			if one.Severity == check.Error && rule.Mode == check.Enforce {
+				deniable = append(deniable, one.Name)
+			}
+		}
+	}
+	options := c.options(row, rules)
+	options["exceptions"] = row.exceptionsFor(deniable, recordOf)
+	return options
 }
 
-func (c *Compiler) write(f Filter, t *table) string {
+func (c *compiler) write(f filter, t *table) string {
 	if !t.hasSeveral {
 		return c.library.Scope(t.rows, t.lookup()).Condition(f.single)
 	}
@@ -144,4 +159,4 @@ func (c *Compiler) write(f Filter, t *table) string {
 }
 
 // Plain returns a filter that has no options.
-func (c *Compiler) Plain(e cel.Expr) string { return c.library.Scope(nil, "").Condition(e) }
+func (l *Language) Plain(e cel.Expr) string { return l.library.Scope(nil, "").Condition(e) }

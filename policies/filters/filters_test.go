@@ -1,7 +1,6 @@
 package filters_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,15 +9,12 @@ import (
 
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/exception"
 	"github.com/statute-dev/statute/policies/filters"
 )
 
 // sized is a rule with a check that denies above a limit, and one that warns at it.
-func sized(t *testing.T, tooBig cel.Expr) (*filters.Language, error) {
-	t.Helper()
+func sized(tooBig cel.Expr) (*filters.Language, error) {
 	return filters.NewLanguage([]check.Check{
 		{Name: "size/above", Summary: "Too big.", Severity: check.Error, FindsCEL: tooBig},
 		{Name: "size/at", Summary: "Big.", Severity: check.Warning, FindsCEL: "object.spec.size == limit"},
@@ -26,46 +22,55 @@ func sized(t *testing.T, tooBig cel.Expr) (*filters.Language, error) {
 }
 
 func TestACheckWithAnUnknownNameIsRefused(t *testing.T) {
-	if _, err := sized(t, "object.spec.size > limt"); err == nil || !strings.Contains(err.Error(), "unknown name limt") {
+	if _, err := sized("object.spec.size > limt"); err == nil || !strings.Contains(err.Error(), "unknown name limt") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestEachWriteMatchesTheFilterOfItsOutcome(t *testing.T) {
-	language, err := sized(t, "object.spec.size > limit")
+func TestEachRequestMatchesTheConditionOfItsOutcome(t *testing.T) {
+	language, err := sized("object.spec.size > limit")
 	if err != nil {
 		t.Fatal(err)
 	}
-	compiler := language.NewCompiler()
+	want := map[string]string{}
 	var targets []filters.Target
-	add := func(resource string, mode check.Mode, limit int64, p filters.Policy) {
-		p.Name, p.Rules = resource, []filters.Rule{{Name: "size", Mode: mode, Options: cel.Options{"limit": cel.Int(limit)}}}
-		targets = append(targets, filters.Target{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}, Rows: []*filters.Row{compiler.Row(p, resource)}})
+	add := func(outcome, resource string, mode check.Mode, limit int64, fields string) {
+		policy := ruletest.Case{Policy: fields}.ParsedConfig(t).Active[0]
+		policy.Name, want[resource] = resource, outcome
+		rule := filters.Rule{Name: "size", Mode: mode, Options: func() cel.Options { return cel.Options{"limit": cel.Int(limit)} }}
+		route := filters.Route{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}}
+		targets = append(targets, filters.Target{Route: route, Rows: []filters.Row{{Policy: policy, Rules: []filters.Rule{rule}}}})
 	}
-	add("denied", check.Enforce, 2, filters.Policy{})
-	add("advised", check.Enforce, 3, filters.Policy{})
-	add("conforming", check.Enforce, 4, filters.Policy{})
-	add("warned", check.Warn, 2, filters.Policy{})
-	add("exempt", check.Enforce, 2, filters.Policy{Exempt: glob.Subjects{Users: glob.New("ali*")}})
-	add("excluded", check.Enforce, 2, filters.Policy{Exclude: glob.New("shop")})
-	add("excepted", check.Enforce, 2, filters.Policy{Exceptions: exception.List{{Exception: exception.Exception{Names: glob.New("cart")}}}})
-	deny, observe := compiler.Compile(compiler.Deny("true"), targets), compiler.Compile(compiler.Observe("true", false), targets)
+	except := func(lists string) string { return "exceptions: {e: {reason: r, " + lists + "}}" }
+	add("deny", "denied", check.Enforce, 2, "")
+	add("observe", "advised", check.Enforce, 3, "")
+	add("", "conforming", check.Enforce, 4, "")
+	add("observe", "warned", check.Warn, 2, "")
+	add("observe", "exempt", check.Enforce, 2, "exempt: {users: ['ali*']}")
+	add("", "excluded", check.Enforce, 2, "namespaces: {exclude: [shop]}")
+	add("observe", "by-object", check.Enforce, 2, except("namespaces: [shop], names: ['ca?t']"))
+	add("observe", "by-writer", check.Enforce, 2, except("users: [alice], groups: ['writ*'], fieldManagers: [helm]"))
+	add("deny", "other-name", check.Enforce, 2, except("namespaces: [shop], names: [other]"))
+	add("deny", "other-resource", check.Enforce, 2, except("resources: [widgets]"))
+	add("deny", "across-groups", check.Enforce, 2, except("groups: ['staff*writers']"))
 
 	evaluator, got := ruletest.NewEvaluator(t), map[string]string{}
-	write := ruletest.Case{New: "spec: {size: 3}"}.Change(t, ruletest.Main)
-	for i, target := range targets {
-		write.Resource = target.Resource
-		for name, filter := range map[string]string{"deny": deny[i], "observe": observe[i]} {
-			if evaluator.Matches(t, filter, write) {
-				got[target.Resource.Resource] += name
+	request := ruletest.Case{New: "spec: {size: 3}", Manager: "helm"}.Change(t, ruletest.Main)
+	request.Groups = []string{"staff", "writers"}
+	routes := language.Routes(filters.Scope{Config: ruletest.Config(t, "")}, targets)
+	for _, route := range routes {
+		request.Resource = route.Resource
+		got[route.Resource.Resource] = ""
+		for name, condition := range map[string]string{"deny": route.Deny, "observe": route.Observe} {
+			if evaluator.Matches(t, condition, request) {
+				got[route.Resource.Resource] += name
 			}
 		}
+		if route.Observe != routes[0].Observe {
+			t.Error("the resources do not share one match condition")
+		}
 	}
-	want := map[string]string{"denied": "deny", "advised": "observe", "warned": "observe", "exempt": "observe", "excepted": "observe"}
 	if diff := gocmp.Diff(want, got); diff != "" {
 		t.Error(diff)
-	}
-	if len(slices.Compact(observe)) != 1 {
-		t.Error("the resources do not share one filter")
 	}
 }

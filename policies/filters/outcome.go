@@ -83,7 +83,7 @@ func suspects(rule check.RuleCEL) cel.Expr {
 func suspicionOf(rule string) cel.Expr { return identifier(rule, "Suspects") }
 
 // denied is true for a write that the row denies. Past the short tests already, it need not repeat them.
-func (c *Compiler) denied(shortTests bool) cel.Expr {
+func (c *compiler) denied(shortTests bool) cel.Expr {
 	var byRule []cel.Expr
 	for _, rule := range c.rules {
 		var byCheck []cel.Expr
@@ -98,7 +98,7 @@ func (c *Compiler) denied(shortTests bool) cel.Expr {
 
 // found is true at least for a write in which a rule finds something, unless it is spared.
 // The API server compiles a filter in time quadratic in its length, so each check's test is in it once.
-func (c *Compiler) found(spared cel.Expr) cel.Expr {
+func (c *compiler) found(spared cel.Expr) cel.Expr {
 	var byRule []cel.Expr
 	for _, rule := range c.rules {
 		sends := []cel.Expr{cel.Not(rule.Decidable)}

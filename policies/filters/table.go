@@ -12,11 +12,11 @@ import (
 
 // table holds the distinct options of the resources that share a filter, and which of them each resource has.
 type table struct {
-	options map[*Row]cel.Options
+	options map[*sharedRow]cel.Options
 	rows    []cel.Options
 	numbers map[string]int
 	// numberOf saves working out a row's key again.
-	numberOf map[*Row]int
+	numberOf map[*sharedRow]int
 
 	resources []tabled
 	// hasSeveral is true if more than one policy is at work on some resource.
@@ -28,13 +28,13 @@ type tabled struct {
 	rows     []int
 }
 
-func newTable(options map[*Row]cel.Options) *table {
-	return &table{options: options, numbers: map[string]int{}, numberOf: map[*Row]int{}}
+func newTable(options map[*sharedRow]cel.Options) *table {
+	return &table{options: options, numbers: map[string]int{}, numberOf: map[*sharedRow]int{}}
 }
 
-func (t *table) add(target Target) {
+func (t *table) add(target member) {
 	var numbers []int
-	for _, row := range target.Rows {
+	for _, row := range target.rows {
 		if t.options[row] != nil {
 			numbers = append(numbers, t.number(row))
 		}
@@ -43,7 +43,7 @@ func (t *table) add(target Target) {
 	t.resources = append(t.resources, tabled{target.Resource, numbers})
 }
 
-func (t *table) number(row *Row) int {
+func (t *table) number(row *sharedRow) int {
 	if number, known := t.numberOf[row]; known {
 		return number
 	}

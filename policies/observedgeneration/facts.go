@@ -10,13 +10,6 @@ import (
 	"github.com/statute-dev/statute/internal/summary"
 )
 
-// declared is a version that declares a status.
-type declared struct {
-	summary.Version
-	fillable bool
-	plan     summary.Plan
-}
-
 // generations is the rule for one version.
 type generations struct {
 	target check.Target
@@ -34,7 +27,7 @@ type write struct {
 }
 
 func (g *generations) Read(c check.Request) check.Facts {
-	w := write{g.target.Status().Read(c.Object, c.Old), g, c.Object, status.IsStatutes(c.FieldManager)}
+	w := write{g.target.Status.Read(c.Object, c.Old), g, c.Object, status.IsStatutes(c.FieldManager)}
 	if w.Generation < 1 {
 		return nil
 	}
@@ -55,7 +48,7 @@ func (g *generations) otherFields() []string {
 
 func (g *generations) Options() cel.Options {
 	v := g.target.Schema
-	options := g.target.Status().Options()
+	options := g.target.Status.Options()
 	maps.Copy(options, cel.Options{
 		"requiresAny":             cel.Bool(g.requiresAny),
 		"needsTop":                cel.Bool(g.needsTop),

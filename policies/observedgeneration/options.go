@@ -93,18 +93,10 @@ func (o *Options) StampsGeneration() bool { return o.StampFrom == fromGeneration
 // StampsTop reports whether stampFrom fills the top level.
 func (o *Options) StampsTop() bool { return o.StampsGeneration() || o.StampFrom == fromConditions }
 
-// ReadSchema implements check.SchemaReader.
-func (o *Options) ReadSchema(t check.Target) check.Facts {
-	if !t.Schema.StatusDeclared {
-		return nil
-	}
-	return declared{Version: t.Schema, fillable: o.canFill(t.Schema), plan: t.Plan}
-}
-
 // Bind implements check.Options.
 func (o *Options) Bind(t check.Target) check.Reader {
 	v := t.Schema
-	if !t.IsStatus() || !o.canFill(v) {
+	if !t.IsStatus() || !o.CanFill(v) {
 		return nil
 	}
 	g := &generations{
@@ -121,7 +113,7 @@ func (o *Options) Bind(t check.Target) check.Reader {
 	return g
 }
 
-// canFill reports whether anyone is expected to put a generation into this version.
-func (o *Options) canFill(v summary.Version) bool {
+// CanFill reports whether anyone is expected to put a generation into this version.
+func (o *Options) CanFill(v summary.Version) bool {
 	return v.HasSlot() || v.Retrofit.Added.Slot && o.StampsGeneration()
 }

@@ -3,6 +3,7 @@ package observedgeneration
 import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
 )
 
@@ -10,18 +11,18 @@ import (
 func Stamp() check.Edit {
 	return check.Edit{
 		Rule: Name,
-		Makes: check.In(func(w write) (stamps []check.Assignment) {
+		Makes: check.In(func(w write) (stamps []jsonmap.Assignment) {
 			// A repair shows nothing about the controller.
 			if w.source == fromNone || w.byStatute || w.source != fromGeneration && !w.Changes() {
 				return nil
 			}
 			// The retrofit keeps the top level from what is unfinished.
 			if value, ok := w.topStamp(); ok && value != w.Top && !w.target.Schema.Retrofit.Marked {
-				stamps = append(stamps, check.Assignment{At: fieldpath.At("status", status.Field), Value: status.Encode(value, w.target.Schema.Top)})
+				stamps = append(stamps, jsonmap.Assignment{At: fieldpath.At("status", status.Field), Value: status.Encode(value, w.target.Schema.Top)})
 			}
 			for _, c := range w.Conditions {
 				if value, ok := w.conditionStamp(c); ok && value != c.Value {
-					stamps = append(stamps, check.Assignment{At: c.At.Key(status.Field), Value: status.Encode(value, c.List.Slot)})
+					stamps = append(stamps, jsonmap.Assignment{At: c.At.Key(status.Field), Value: status.Encode(value, c.List.Slot)})
 				}
 			}
 			return stamps

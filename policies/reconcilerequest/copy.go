@@ -8,6 +8,7 @@ import (
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // Copy gives the canonical key the value of an alias that changes. Moving it
@@ -15,14 +16,14 @@ import (
 func Copy() check.Edit {
 	return check.Edit{
 		Rule: Name,
-		Makes: check.In(func(w write) (edits []check.Assignment) {
+		Makes: check.In(func(w write) (edits []jsonmap.Assignment) {
 			values := w.settled()
 			if !w.fits(values) {
 				return nil
 			}
 			for _, key := range w.readKeys() {
 				if value, wanted := values[key]; wanted && w.now[key] != value {
-					edits = append(edits, check.Assignment{At: annotation(key), Value: value})
+					edits = append(edits, jsonmap.Assignment{At: annotation(key), Value: value})
 				}
 			}
 			return edits

@@ -102,10 +102,10 @@ func (o *Options) HandledPath() fieldpath.Path {
 	return fieldpath.Parse(string(o.HandledField))
 }
 
-// SchemaPaths implements check.PathReader.
+// SchemaPaths are the fields that the options name.
 func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
 
-// ListedPaths implements check.PathReader.
+// ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path {
 	if o.HandledPath() == nil {
 		return nil

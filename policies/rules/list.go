@@ -10,9 +10,7 @@ import (
 	"github.com/statute-dev/statute/policies/observedgeneration"
 	"github.com/statute-dev/statute/policies/reconcilerequest"
 	"github.com/statute-dev/statute/policies/rules/conduct"
-	"github.com/statute-dev/statute/policies/rules/governance"
 	"github.com/statute-dev/statute/policies/rules/installation"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
 	"github.com/statute-dev/statute/policies/spectrigger"
 	"github.com/statute-dev/statute/policies/statuschurn"
 )
@@ -36,11 +34,6 @@ func Checks() []check.Check {
 		observedgeneration.Regressed(),
 		observedgeneration.Lagging(),
 		observedgeneration.StaleReady(),
-		retrofitting.Missing(),
-		retrofitting.Unstamped(),
-		retrofitting.Waiting(),
-		retrofitting.Undone(),
-		retrofitting.Unrepairable(),
 		conditions.Duplicate(),
 		conditions.ReadyDropped(),
 		statuschurn.TimestampOnly(),
@@ -49,21 +42,6 @@ func Checks() []check.Check {
 		dependson.Cycle(),
 		dependson.Behind(),
 		dependson.Missing(),
-		observedgeneration.NoSlot(),
-		observedgeneration.NoSubresource(),
-		observedgeneration.StringSlot(),
-		observedgeneration.NoInitial(),
-		observedgeneration.Misread(),
-		spectrigger.Declared(),
-		retrofitting.Partial(),
-		governance.UnknownMode(),
-		governance.Shadowed(),
-		governance.UnknownPath(),
-		governance.Unmatched(),
-		governance.Expired(),
-		governance.Expiring(),
-		governance.Lowered(),
-		governance.Unreadable(),
 		installation.Unregistered(),
 		installation.Unreachable(),
 		installation.StaleEntries(),
@@ -82,7 +60,6 @@ func Edits() []check.Edit {
 	return []check.Edit{
 		reconcilerequest.Copy(),
 		observedgeneration.Stamp(),
-		retrofitting.Stamp(),
 		statuschurn.Damp(),
 	}
 }

@@ -14,7 +14,6 @@ import (
 type triggers struct {
 	options    *Options
 	fields     map[string]summary.Field
-	nonces     []string
 	requestKey string
 }
 
@@ -40,7 +39,7 @@ func (w write) sets(dotted string) bool {
 func (t *triggers) Options() cel.Options {
 	var usual, more []string
 	odd := cel.Expr("[]")
-	for _, dotted := range t.options.denied() {
+	for _, dotted := range t.options.Denied() {
 		path, defaults := fieldpath.Parse(dotted), t.fields[dotted].Defaults
 		switch {
 		case len(path) > 2 || defaults != nil:

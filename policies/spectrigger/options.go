@@ -57,7 +57,8 @@ func (o *Options) withoutAllowed(paths []string) []string {
 
 func (o *Options) isListed(path string) bool { return slices.Contains(o.Fields, format.SpecPath(path)) }
 
-func (o *Options) denied() []string {
+// Denied lists the paths that may not be set.
+func (o *Options) Denied() []string {
 	paths := o.withoutAllowed(builtin())
 	for _, field := range o.Fields {
 		if !slices.Contains(paths, string(field)) {
@@ -67,12 +68,22 @@ func (o *Options) denied() []string {
 	return paths
 }
 
-func (o *Options) hinted() []string { return slices.DeleteFunc(o.withoutAllowed(vendor()), o.isListed) }
+// Supported lists the triggers that operators support, and that the config does not mention.
+func (o *Options) Supported() []string {
+	return slices.DeleteFunc(o.withoutAllowed(vendor()), o.isListed)
+}
 
-// SchemaPaths implements check.PathReader.
-func (o *Options) SchemaPaths() []fieldpath.Path { return parseAll(append(o.denied(), o.hinted()...)) }
+// Knows reports whether a path is built in, or listed in the config.
+func (o *Options) Knows(path string) bool {
+	return slices.Contains(Allowed("").Values(), path) || o.isListed(path)
+}
 
-// ListedPaths implements check.PathReader.
+// SchemaPaths are the fields that the options name.
+func (o *Options) SchemaPaths() []fieldpath.Path {
+	return parseAll(append(o.Denied(), o.Supported()...))
+}
+
+// ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path { return parseAll(format.Strings(o.Fields)) }
 
 func parseAll(dotted []string) []fieldpath.Path {
@@ -83,17 +94,10 @@ func parseAll(dotted []string) []fieldpath.Path {
 	return paths
 }
 
-// ReadSchema implements check.SchemaReader.
-func (o *Options) ReadSchema(t check.Target) check.Facts { return o.triggers(t) }
-
 // Bind implements check.Options.
 func (o *Options) Bind(t check.Target) check.Reader {
 	if t.Subresource != "" {
 		return nil
 	}
-	return o.triggers(t)
-}
-
-func (o *Options) triggers(t check.Target) *triggers {
-	return &triggers{options: o, fields: t.Schema.Fields, nonces: t.Schema.Nonces, requestKey: t.RequestKey}
+	return &triggers{options: o, fields: t.Schema.Fields, requestKey: t.RequestKey}
 }

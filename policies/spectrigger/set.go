@@ -17,7 +17,7 @@ func Set() check.Check {
 		Message:  "{path} is a one-time request, not desired state",
 		Remedy:   "{remedy}",
 		Finds: check.In(func(w write) (faults []check.Fault) {
-			for _, path := range w.options.denied() {
+			for _, path := range w.options.Denied() {
 				if w.sets(path) {
 					faults = append(faults, check.Fault{Path: path, Details: check.Details{"remedy": w.remedy(path)}})
 				}

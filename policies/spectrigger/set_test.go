@@ -34,7 +34,7 @@ func TestSetAtRest(t *testing.T) {
 
 func TestNoCommandIsOfferedWhereRequestsAreNotJudged(t *testing.T) {
 	c := ruletest.Case{Rules: "reconcileRequest: {mode: Disabled}", New: "spec: {reconcileAt: now}"}
-	got := c.Snapshot(t).Evaluate(policies.Validating, c.Change(t, ruletest.Main)).Denial()
+	got := c.Snapshot(t).Decide(policies.Validating, c.Change(t, ruletest.Main)).Denial()
 	want := "spec-trigger/set: spec.reconcileAt is a one-time request, not desired state; remove it, or list it in specTrigger.allow (policy p)"
 	if got != want {
 		t.Errorf("got %q", got)

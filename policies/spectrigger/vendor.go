@@ -17,7 +17,7 @@ func Vendor() check.Check {
 		Message:  "{path} is " + vendorMessage,
 		Remedy:   vendorRemedy,
 		Finds: check.In(func(w write) (faults []check.Fault) {
-			for _, path := range w.options.hinted() {
+			for _, path := range w.options.Supported() {
 				faults = append(faults, check.If(w.sets(path), check.Fault{Path: path})...)
 			}
 			return faults

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/statute-dev/statute/internal/cel"
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 )
@@ -17,7 +16,7 @@ import (
 type comparison struct {
 	maxHold  time.Duration
 	reorders bool
-	undo     []check.Assignment
+	undo     []jsonmap.Assignment
 }
 
 func (c *comparison) alike(n *node, now, was any, at fieldpath.Pointer) bool {
@@ -30,14 +29,14 @@ func (c *comparison) alike(n *node, now, was any, at fieldpath.Pointer) bool {
 	switch now := now.(type) {
 	case string:
 		was, isText := was.(string)
-		c.undo = append(c.undo, check.Assignment{At: at, Value: was})
+		c.undo = append(c.undo, jsonmap.Assignment{At: at, Value: was})
 		return isText && (n.timestamp == transition || n.timestamp == heartbeat && c.held(now, was))
 	case []any:
 		was, _ := was.([]any)
 		if !c.reorders || !n.unordered {
 			return c.alikeItems(n.items, now, was, at)
 		}
-		c.undo = append(c.undo, check.Assignment{At: at, Value: was})
+		c.undo = append(c.undo, jsonmap.Assignment{At: at, Value: was})
 		inner := comparison{maxHold: c.maxHold, reorders: true}
 		return inner.alikeItems(n.items, sorted(n.items, now), sorted(n.items, was), at)
 	case map[string]any:

@@ -10,6 +10,7 @@ import (
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
 )
 
@@ -58,7 +59,7 @@ type write struct {
 	*churn
 	change check.Request
 	// undo gives status its stored value again.
-	undo []check.Assignment
+	undo []jsonmap.Assignment
 	// reorders is false if only timestamps differ.
 	reorders bool
 }
@@ -72,7 +73,7 @@ func (c *churn) Read(change check.Request) check.Facts {
 		if compared.undo == nil {
 			return nil
 		}
-		slices.SortFunc(compared.undo, func(a, b check.Assignment) int { return cmp.Compare(a.At.JSON(), b.At.JSON()) })
+		slices.SortFunc(compared.undo, func(a, b jsonmap.Assignment) int { return cmp.Compare(a.At.JSON(), b.At.JSON()) })
 		return write{churn: c, change: change, undo: compared.undo, reorders: reorders}
 	}
 	return nil

@@ -31,10 +31,10 @@ func (o *Options) Validate() *format.Invalid { return o.MaxHold.Positive("maxHol
 // Name implements check.Options.
 func (*Options) Name() string { return Name }
 
-// SchemaPaths implements check.PathReader.
+// SchemaPaths are the fields that the options name.
 func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
 
-// ListedPaths implements check.PathReader.
+// ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path {
 	var paths []fieldpath.Path
 	for _, path := range slices.Concat(o.Heartbeats, o.Unordered) {

@@ -3,7 +3,6 @@ package repair
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -21,8 +20,6 @@ const (
 	longestRetry = 20 * time.Second
 )
 
-var errNoEffect = errors.New("the patch had no effect, so the API server may not reach the webhook")
-
 // backoff paces the retries of one resource. Its zero value stands for one without failures.
 type backoff struct {
 	delay time.Duration
@@ -37,7 +34,7 @@ func (w *watched) repairDue(ctx context.Context, now time.Time) {
 	for _, p := range w.dueAt(now) {
 		switch {
 		case p.failures == 0:
-			first.Go(func() error { return w.repair(ctx, p.key) })
+			first.Go(func() error { return w.repair(ctx, p.NamespacedName) })
 		case p.refused:
 			refused = append(refused, p)
 		default:
@@ -63,7 +60,7 @@ func (w *watched) repairDue(ctx context.Context, now time.Time) {
 func (w *watched) retry(ctx context.Context, failed []pending) error {
 	slices.SortFunc(failed, func(a, b pending) int { return a.failures - b.failures })
 	for _, p := range failed {
-		if err := w.repair(ctx, p.key); err != nil {
+		if err := w.repair(ctx, p.NamespacedName); err != nil {
 			return err
 		}
 	}
@@ -76,7 +73,7 @@ func (w *watched) backOff(failure error, failing int, now time.Time) {
 	}
 	if apierrors.IsForbidden(failure) {
 		// Admission refuses with the same code as RBAC does.
-		lacking := w.Rights.Check(w.crd.GroupResource())
+		lacking := w.Rights.Check(w.mender.GroupResource())
 		w.locked(func() { w.noteRights(lacking) })
 	}
 	w.retries.delay = min(max(2*w.retries.delay, firstRetry), longestRetry)
@@ -89,7 +86,7 @@ func (w *watched) countFailing() (failing int) {
 		for _, p := range w.pending {
 			failing += min(p.failures, 1)
 		}
-		if w.listed && w.crd.Marked() {
+		if w.listed && w.mender.IsRetrofitted() {
 			w.Metrics.Unstamped.WithLabelValues(w.name()).Set(float64(failing))
 		}
 	})
@@ -103,7 +100,7 @@ func (w *watched) repair(ctx context.Context, key types.NamespacedName) error {
 	if p.resourceVersion == "" {
 		return nil
 	}
-	err := w.patch(ctx, p)
+	_, err := w.mender.Mend(ctx, w.Objects, p.Need, status.ServerManager)
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err) || ctx.Err() != nil:
 		// The watch is about to show a newer version, or none.
@@ -113,19 +110,6 @@ func (w *watched) repair(ctx context.Context, key types.NamespacedName) error {
 		return err
 	}
 	w.noteRepair(p)
-	return nil
-}
-
-func (w *watched) patch(ctx context.Context, p pending) error {
-	patch := w.mender.Patch(p.need, p.key.Name, p.resourceVersion, status.ServerManager)
-	patched, err := w.Objects.Resource(w.mender.Resource).Namespace(p.key.Namespace).Patch(ctx, p.key.Name, patch.Type, patch.Body, patch.Options, "status")
-	if err != nil {
-		return err
-	}
-	next, needs := w.mender.Need(patched.Object)
-	if needs && next.Assumes == p.need.Assumes && p.need.Reapply == nil {
-		return errNoEffect
-	}
 	return nil
 }
 
@@ -143,15 +127,15 @@ func (w *watched) noteFailure(key types.NamespacedName, err error) {
 func (w *watched) noteRepair(p pending) {
 	w.locked(func() {
 		w.noteRights(nil)
-		if w.pending[p.key].resourceVersion == p.resourceVersion {
-			delete(w.pending, p.key)
+		if w.pending[p.NamespacedName].resourceVersion == p.resourceVersion {
+			delete(w.pending, p.NamespacedName)
 		}
 	})
 	w.Metrics.Repairs.WithLabelValues(w.name()).Inc()
-	if p.need.Assumes {
+	if p.Assumes {
 		w.Log.Info("assumed that a status holds for a new generation, since its controller has written nothing; it may not have seen the change",
-			"resource", w.name(), "object", p.key.String(), "generation", p.generation, "after", w.mender.AssumeAfter.String())
+			"resource", w.name(), "object", p.String(), "generation", p.generation, "after", w.mender.AssumeAfter().String())
 	} else {
-		w.Log.V(1).Info("repaired a status", "resource", w.name(), "object", p.key.String())
+		w.Log.V(1).Info("repaired a status", "resource", w.name(), "object", p.String())
 	}
 }

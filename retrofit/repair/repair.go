@@ -1,4 +1,4 @@
-// Package repair stamps the objects that missed their stamp, and takes out what a retrofit has left behind.
+// Package repair patches the objects that have missed the retrofit's edit, and takes out what a retrofit has left behind.
 package repair
 
 import (
@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/webhook/metrics"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // tick also paces the search of CRDs that are not known to have had the mark.
@@ -28,19 +28,26 @@ type Repairer struct {
 	Lister  rest.Interface
 	Rights  Rights
 	// Stamps reports whether the API server sends a resource's status writes for their stamp.
-	Stamps   func(schema.GroupResource) bool
-	Snapshot func() *policies.Snapshot
-	Log      logr.Logger
-	Metrics  *metrics.Metrics
+	Stamps func(schema.GroupResource) bool
+	// Setups returns those of all CRDs, at another address whenever one has changed.
+	Setups  func() *[]retrofit.Setup
+	Log     logr.Logger
+	Metrics Metrics
 
 	grants grants
 	// hadMark has the resources that this process has seen with the mark.
 	hadMark map[schema.GroupResource]bool
 	// watches keeps those that have ended, so that a CRD is searched again only when it changes.
 	watches map[schema.GroupResource]*watched
-	seen    *policies.Snapshot
-	// unwatched are the CRDs of that snapshot whose watch has yet to start.
-	unwatched []policies.CRD
+	seen    *[]retrofit.Setup
+	// unwatched are those whose watch has yet to start.
+	unwatched []retrofit.Setup
+}
+
+// Metrics are each labelled by resource.
+type Metrics struct {
+	Unstamped, RepairForbidden *prometheus.GaugeVec
+	Repairs                    *prometheus.CounterVec
 }
 
 // Run repairs until ctx ends.
@@ -58,8 +65,8 @@ func (r *Repairer) Run(ctx context.Context) {
 		return err == nil || apierrors.IsForbidden(err), nil
 	})
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		if snapshot := r.Snapshot(); snapshot != r.seen {
-			r.follow(snapshot)
+		if setups := r.Setups(); setups != r.seen {
+			r.follow(setups)
 		}
 		for _, w := range r.startable() {
 			running.Go(func() { w.run(ctx) })
@@ -68,17 +75,17 @@ func (r *Repairer) Run(ctx context.Context) {
 }
 
 // follow ends the watches of CRDs that have changed or gone.
-func (r *Repairer) follow(snapshot *policies.Snapshot) {
-	r.seen, r.unwatched = snapshot, nil
+func (r *Repairer) follow(setups *[]retrofit.Setup) {
+	r.seen, r.unwatched = setups, nil
 	kept := map[schema.GroupResource]*watched{}
-	for _, crd := range snapshot.CRDs {
+	for _, crd := range *setups {
 		resource := crd.GroupResource()
-		if crd.Marked() {
+		if crd.IsRetrofitted() {
 			r.hadMark[resource] = true
 		}
-		if w := r.watches[resource]; w != nil && reflect.DeepEqual(w.crd, crd) {
+		if w := r.watches[resource]; w != nil && reflect.DeepEqual(w.mender.CRD, crd.CRD) {
 			kept[resource] = w
-		} else if r.isCertain(crd) || r.grants.covers(resource) {
+		} else if r.pastOf(crd) == retrofit.WasRetrofitted || r.grants.covers(resource) {
 			r.unwatched = append(r.unwatched, crd)
 		}
 	}
@@ -90,26 +97,27 @@ func (r *Repairer) follow(snapshot *policies.Snapshot) {
 	r.watches = kept
 }
 
-// isCertain is true for a CRD that has the mark, or is known to have had it.
-func (r *Repairer) isCertain(crd policies.CRD) bool {
-	resource := crd.GroupResource()
-	return r.hadMark[resource] || r.grants.names(resource) || crd.HasRetrofitLabel()
+func (r *Repairer) pastOf(crd retrofit.Setup) retrofit.Past {
+	if resource := crd.GroupResource(); r.hadMark[resource] || r.grants.names(resource) || crd.HasLabel() {
+		return retrofit.WasRetrofitted
+	}
+	return retrofit.UnknownPast
 }
 
 // startable returns the watches that are due. Of those that merely search, it takes one.
 func (r *Repairer) startable() []*watched {
 	var due []*watched
 	searching := false
-	r.unwatched = slices.DeleteFunc(r.unwatched, func(crd policies.CRD) bool {
-		certain := r.isCertain(crd)
-		if crd.Marked() && !r.Stamps(crd.GroupResource()) || searching && !certain {
+	r.unwatched = slices.DeleteFunc(r.unwatched, func(crd retrofit.Setup) bool {
+		past := r.pastOf(crd)
+		if crd.IsRetrofitted() && !r.Stamps(crd.GroupResource()) || searching && past == retrofit.UnknownPast {
 			return false
 		}
-		if mender, mends := r.seen.Config.Inspector(crd).Mender(certain); mends {
-			w := r.newWatch(crd, mender, certain)
+		if mender, mends := NewMender(crd, past); mends {
+			w := r.newWatch(mender)
 			r.watches[crd.GroupResource()] = w
 			due = append(due, w)
-			searching = searching || !certain
+			searching = searching || past == retrofit.UnknownPast
 		}
 		return true
 	})

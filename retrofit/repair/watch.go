@@ -13,15 +13,13 @@ import (
 
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/internal/mirror"
-	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/retrofit"
 )
 
 // watched is one resource. It patches on its own, so that it can delay no other. Of an object it keeps the name, and what it needs.
 type watched struct {
 	*Repairer
-	crd    policies.CRD
-	mender policies.Mender
+	mender Mender
 	// searchEnd is the earliest end of a watch for leftovers. A default can outlive its schema by a moment.
 	searchEnd time.Time
 	ended     chan struct{}
@@ -34,9 +32,7 @@ type watched struct {
 }
 
 type pending struct {
-	key             types.NamespacedName
-	need            policies.Need
-	resourceVersion string
+	Need
 	// seen is when this generation first needed something.
 	generation int64
 	seen, due  time.Time
@@ -45,10 +41,10 @@ type pending struct {
 	refused  bool
 }
 
-func (r *Repairer) newWatch(crd policies.CRD, mender policies.Mender, certain bool) *watched {
-	w := &watched{Repairer: r, crd: crd, mender: mender, ended: make(chan struct{}), pending: map[types.NamespacedName]pending{}}
-	if certain {
-		w.searchEnd = time.Now().Add(retrofit.Rest)
+func (r *Repairer) newWatch(mender Mender) *watched {
+	w := &watched{Repairer: r, mender: mender, ended: make(chan struct{}), pending: map[types.NamespacedName]pending{}}
+	if mender.leftovers.Past == retrofit.WasRetrofitted {
+		w.searchEnd = time.Now().Add(Rest)
 	}
 	w.stop = sync.OnceFunc(func() {
 		w.mu.Lock()
@@ -61,7 +57,7 @@ func (r *Repairer) newWatch(crd policies.CRD, mender policies.Mender, certain bo
 	return w
 }
 
-func (w *watched) name() string { return w.crd.GroupResource().String() }
+func (w *watched) name() string { return w.mender.Name() }
 
 func (w *watched) run(ctx context.Context) {
 	defer w.stop()
@@ -97,14 +93,14 @@ func (w *watched) locked(change func()) {
 func (w *watched) isFinished() (finished bool) {
 	w.locked(func() {
 		clean := w.listed && len(w.pending) == 0 && time.Now().After(w.searchEnd)
-		finished = !w.crd.Marked() && (clean || w.forbidden)
+		finished = !w.mender.IsRetrofitted() && (clean || w.forbidden)
 	})
 	return finished
 }
 
 func (w *watched) set(o *unstructured.Unstructured) {
-	key := types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}
-	need, needs := w.mender.Need(o.Object)
+	need, needs := w.mender.Need(o)
+	key := need.NamespacedName
 	w.locked(func() {
 		if !needs {
 			delete(w.pending, key)
@@ -112,13 +108,13 @@ func (w *watched) set(o *unstructured.Unstructured) {
 		}
 		p, now := w.pending[key], time.Now()
 		if p.seen.IsZero() || p.generation != o.GetGeneration() {
-			p = pending{key: key, generation: o.GetGeneration(), seen: now}
+			p = pending{generation: o.GetGeneration(), seen: now}
 		}
 		// A heartbeat does not put the repair off.
-		if p.need.Sign != need.Sign {
-			p.due = now.Add(retrofit.Rest)
+		if p.Sign != need.Sign {
+			p.due = now.Add(Rest)
 		}
-		p.need, p.resourceVersion = need, o.GetResourceVersion()
+		p.Need = need
 		w.pending[key] = p
 	})
 }
@@ -127,7 +123,7 @@ func (w *watched) set(o *unstructured.Unstructured) {
 func (w *watched) dueAt(now time.Time) (due []pending) {
 	w.locked(func() { due = slices.Collect(maps.Values(w.pending)) })
 	return slices.DeleteFunc(due, func(p pending) bool {
-		return p.need.Wait != "" || now.Before(p.due) || p.need.Assumes && now.Before(p.seen.Add(w.mender.AssumeAfter))
+		return p.Wait != "" || now.Before(p.due) || p.Assumes && now.Before(p.seen.Add(w.mender.AssumeAfter()))
 	})
 }
 
@@ -144,7 +140,7 @@ func (w *watched) noteRights(refusal error) {
 	wasForbidden := w.forbidden
 	w.forbidden = refusal != nil
 	switch {
-	case !w.crd.Marked():
+	case !w.mender.IsRetrofitted():
 	case refusal == nil:
 		w.Metrics.RepairForbidden.DeleteLabelValues(w.name())
 	case !wasForbidden:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr/funcr"
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	authorization "k8s.io/client-go/kubernetes/typed/authorization/v1"
@@ -17,7 +18,6 @@ import (
 	"github.com/statute-dev/statute/internal/apitest"
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/retrofit"
-	"github.com/statute-dev/statute/webhook/metrics"
 )
 
 const missed, stamped = "status: {og: 0, conditions: [{Ready+, og: 3}]}", "status: {og: 3, conditions: [{Ready+, og: 3}]}"
@@ -49,11 +49,10 @@ func newBench(t *testing.T, answer string) *bench {
 		Objects: server.Objects,
 		Rights:  Rights{authorization.New(server.REST.RESTClient()).RESTClient()},
 		Log:     funcr.New(func(_, line string) { b.log.WriteString(line + "\n") }, funcr.Options{}),
-		Metrics: metrics.New(),
+		Metrics: Metrics{Unstamped: gauge(), RepairForbidden: gauge(), Repairs: prometheus.NewCounterVec(prometheus.CounterOpts{Name: "c"}, []string{"resource"})},
 	}
-	inspector := ruletest.Case{Schema: ruletest.ConditionsOnly, Retrofitted: true}.Inspector(t)
-	mender, _ := inspector.Mender(true)
-	b.watched = r.newWatch(inspector.CRD(), mender, true)
+	mender, _ := NewMender(ruletest.Case{Schema: ruletest.ConditionsOnly, Retrofitted: true}.Resource(t).Retrofit(), retrofit.WasRetrofitted)
+	b.watched = r.newWatch(mender)
 	b.noteList(nil)
 	return b
 }
@@ -71,10 +70,10 @@ func TestAMissedStampIsRepairedOnceItHasRested(t *testing.T) {
 		after          time.Duration
 		want           string
 	}{
-		"one that was stamped":        {stamped, stamped, retrofit.Rest, "0 patches, 0 repaired, 0 failing"},
+		"one that was stamped":        {stamped, stamped, Rest, "0 patches, 0 repaired, 0 failing"},
 		"one that was just written":   {missed, stamped, 0, "0 patches, 0 repaired, 0 failing"},
-		"one that has rested":         {missed, stamped, retrofit.Rest, "1 patches, 1 repaired, 0 failing"},
-		"the webhook is out of reach": {missed, missed, retrofit.Rest, "1 patches, 0 repaired, 1 failing"},
+		"one that has rested":         {missed, stamped, Rest, "1 patches, 1 repaired, 0 failing"},
+		"the webhook is out of reach": {missed, missed, Rest, "1 patches, 0 repaired, 1 failing"},
 	} {
 		b := newBench(t, test.answer)
 		b.store("cart", test.stored)
@@ -109,7 +108,7 @@ func TestRefusedPatchesAreLoggedOnceAndBackOff(t *testing.T) {
 		b.store(fmt.Sprint("denied-", i), missed)
 	}
 	for second := range seconds {
-		b.repairDue(t.Context(), time.Now().Add(retrofit.Rest+time.Duration(second)*time.Second))
+		b.repairDue(t.Context(), time.Now().Add(Rest+time.Duration(second)*time.Second))
 	}
 	if retries := b.patches.Load() - objects; retries < 3 || retries > 7 {
 		t.Errorf("%d retries in a minute", retries)
@@ -120,4 +119,8 @@ func TestRefusedPatchesAreLoggedOnceAndBackOff(t *testing.T) {
 	if testutil.CollectAndCount(b.Metrics.RepairForbidden) > 0 {
 		t.Error("a policy's refusal is taken for a lack of rights")
 	}
+}
+
+func gauge() *prometheus.GaugeVec {
+	return prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "g"}, []string{"resource"})
 }

@@ -14,9 +14,9 @@ import (
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/client/clientset/clientset/typed/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/internal/mirror"
-	"github.com/statute-dev/statute/policies"
 )
 
 const (
@@ -27,20 +27,20 @@ const (
 )
 
 type watcher struct {
-	config  *policies.Config
+	config  *config.Config
 	changed mirror.Signal
 
 	mu     sync.Mutex
-	crds   map[string]policies.CRD
+	crds   map[string]config.Resource
 	listed bool
 }
 
 // Run calls publish with the config as of now and all CRDs: once they are
 // listed, after each change of their facts, and when an exception ends.
-func Run(ctx context.Context, client apiextensions.ApiextensionsV1Interface, config *policies.Config, log logr.Logger,
-	publish func(*policies.Config, []policies.CRD),
+func Run(ctx context.Context, client apiextensions.ApiextensionsV1Interface, parsed *config.Config, log logr.Logger,
+	publish func(*config.Config, []config.Resource),
 ) {
-	w := &watcher{config: config, changed: mirror.NewSignal(), crds: map[string]policies.CRD{}}
+	w := &watcher{config: parsed, changed: mirror.NewSignal(), crds: map[string]config.Resource{}}
 	var wg sync.WaitGroup
 	defer wg.Wait()
 	wg.Go(func() { w.follow(ctx, client, log) })
@@ -57,7 +57,7 @@ func Run(ctx context.Context, client apiextensions.ApiextensionsV1Interface, con
 			}
 		case <-w.changed:
 		}
-		current := config.At(time.Now())
+		current := parsed.At(time.Now())
 		due = current.NextChange()
 		publish(current, w.all())
 		time.Sleep(pause)
@@ -73,7 +73,7 @@ func (w *watcher) follow(ctx context.Context, client apiextensions.Apiextensions
 			w.update(func() bool {
 				was := w.crds[crd.Name]
 				w.crds[crd.Name] = facts
-				return !reflect.DeepEqual(was, facts)
+				return !reflect.DeepEqual(was.CRD, facts.CRD)
 			})
 		},
 		Delete: func(key types.NamespacedName) {
@@ -104,7 +104,7 @@ func (w *watcher) update(change func() bool) {
 	}
 }
 
-func (w *watcher) all() []policies.CRD {
+func (w *watcher) all() []config.Resource {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Collect(maps.Values(w.crds))

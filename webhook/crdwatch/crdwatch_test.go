@@ -10,8 +10,10 @@ import (
 
 	"github.com/statute-dev/statute/internal/apitest"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func TestEachChangeOfTheCRDsAndTheEndOfAnExceptionIsPublished(t *testing.T) {
@@ -23,10 +25,10 @@ func TestEachChangeOfTheCRDsAndTheEndOfAnExceptionIsPublished(t *testing.T) {
 	}
 	server.Change(watch.Added, definition(ruletest.Case{}))
 	end := time.Now().Add(time.Second).UTC().Format(time.RFC3339Nano)
-	config := ruletest.Case{Config: "exceptions: {old: {reason: r, names: [cart], until: '" + end + "'}}"}.ParsedConfig(t)
+	parsed := ruletest.Case{Config: "exceptions: {old: {reason: r, names: [cart], until: '" + end + "'}}"}.ParsedConfig(t)
 	var latest atomic.Pointer[[]policies.Enrolment]
-	go Run(t.Context(), server.REST, config, logr.Discard(), func(config *policies.Config, crds []policies.CRD) {
-		latest.Store(new(config.Snapshot(crds, nil).Enrolments))
+	go Run(t.Context(), server.REST, parsed, logr.Discard(), func(parsed *config.Config, crds []config.Resource) {
+		latest.Store(new(pipeline.New(parsed, crds, nil).Enrolments))
 	})
 	await := func(what string, holds func([]policies.Enrolment) bool) {
 		t.Helper()

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/review"
 )
@@ -75,7 +76,7 @@ func (l Log) Enrolled(e policies.Enrolment, maxMode check.Mode) {
 		"mode", string(e.Mode),
 		"maxMode", string(maxMode),
 		"child", e.Child,
-		"rules", list(e.Rules),
+		"rules", list(e.Rules()),
 		"modes", e.Modes,
 		"includedNamespaces", fittingNames(e.Reach.Included),
 		"excludedNamespaces", fittingNames(e.Reach.Excluded),
@@ -87,7 +88,7 @@ func (l Log) Enrolled(e policies.Enrolment, maxMode check.Mode) {
 }
 
 // Exception records why one exists, and until when.
-func (l Log) Exception(e policies.Exception) {
+func (l Log) Exception(e config.NamedException) {
 	l.logger.Info("exception",
 		"name", cut(e.Name, maxName),
 		"policy", cut(e.Policy, maxName),

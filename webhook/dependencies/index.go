@@ -3,7 +3,6 @@ package dependencies
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/go-logr/logr"
@@ -45,14 +44,12 @@ func inactive(reason, message string) *policies.Inactive {
 }
 
 // Follow starts and stops watches to suit a snapshot. They end with ctx.
-func (x *Index) Follow(ctx context.Context, snapshot *policies.Snapshot, crds []policies.CRD) {
+func (x *Index) Follow(ctx context.Context, snapshot *policies.Snapshot) {
 	wanted := map[schema.GroupResource]source{}
-	for _, e := range snapshot.Enrolments {
-		if slices.Contains(e.Rules, dependson.Name) {
-			crd := crds[slices.IndexFunc(crds, func(c policies.CRD) bool { return c.GroupResource() == e.Resource })]
-			wanted[e.Resource] = source{crd.Versions()[0], e.Policy}
-		}
+	for _, r := range snapshot.Indexed() {
+		wanted[r.GroupResource()] = source{r.Versions()[0], r.Policy.Name}
 	}
+
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.resources == nil {
@@ -69,7 +66,7 @@ func (x *Index) Follow(ctx context.Context, snapshot *policies.Snapshot, crds []
 			watchCtx, stop := context.WithCancel(ctx)
 			r := &resource{source: from, stop: stop, problem: inactive("not-synced", "the index has not synced yet")}
 			x.resources[name] = r
-			go x.watch(watchCtx, name, r, snapshot.Config.InspectorOf(policies.Enrolment{Policy: from.policy}).Rules().Edges())
+			go x.watch(watchCtx, name, r, snapshot.Config.Named(from.policy).Rules.Edges())
 		}
 	}
 }

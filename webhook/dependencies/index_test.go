@@ -21,7 +21,7 @@ func TestAGraphIsGivenOnlyWhileItIsComplete(t *testing.T) {
 	index := &Index{Lister: server.REST.RESTClient(), Log: logr.Discard(), Changed: mirror.NewSignal()}
 	follow := func(rules string) {
 		snapshot := ruletest.Case{Rules: rules}.Snapshot(t)
-		index.Follow(t.Context(), snapshot, snapshot.CRDs)
+		index.Follow(t.Context(), snapshot.Snapshot)
 	}
 	widgets := schema.GroupResource{Group: "example.com", Resource: "widgets"}
 

@@ -5,6 +5,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // Metrics is one server's set.
@@ -19,8 +21,8 @@ type Metrics struct {
 
 	Dropped prometheus.Counter
 
-	Retrofits, Unstamped, RepairForbidden *prometheus.GaugeVec
-	Repairs                               *prometheus.CounterVec
+	Retrofits *prometheus.GaugeVec
+	repair.Metrics
 }
 
 // New registers the metrics with a registry of their own.
@@ -57,8 +59,10 @@ func New() *Metrics {
 		Leader:            gauge("statute_leader", "1 on the replica that registers.").WithLabelValues(),
 		Dropped:           counter("statute_decision_log_dropped_total", "Lines of the decision log that standard output did not take.").WithLabelValues(),
 		Retrofits:         gauge("statute_retrofit_state", "1 for the state of each CRD that has the retrofit or should.", "resource", "state"),
-		Unstamped:         gauge("statute_retrofit_unstamped_objects", "Objects that the last repair could not stamp.", "resource"),
-		RepairForbidden:   gauge("statute_retrofit_repair_forbidden", "1 if the leader may not repair a resource's missed stamps.", "resource"),
-		Repairs:           counter("statute_retrofit_repairs_total", "Missed stamps that the leader repaired.", "resource"),
+		Metrics: repair.Metrics{
+			Unstamped:       gauge("statute_retrofit_unstamped_objects", "Objects that the last repair could not stamp.", "resource"),
+			RepairForbidden: gauge("statute_retrofit_repair_forbidden", "1 if the leader may not repair a resource's missed stamps.", "resource"),
+			Repairs:         counter("statute_retrofit_repairs_total", "Missed stamps that the leader repaired.", "resource"),
+		},
 	}
 }

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // Every write in the cluster pays for every entry, and a large configuration takes seconds to apply.
@@ -24,7 +25,7 @@ const (
 // class is the routes that need the same entries. They fit or go coarse together.
 type class struct {
 	shapes []shape
-	routes []policies.Route
+	routes []filters.Route
 }
 
 func (c class) isByLabel() bool { return c.shapes[0].label != "" }
@@ -45,12 +46,12 @@ func (c class) rank() int {
 
 // Build returns the configuration, and the resources that it sends unfiltered
 // and fail-open because their filters did not fit or were refused.
-func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Configuration, []string) {
+func (b Builder) Build(routes []filters.Route) (Configuration, []string) {
 	kept, demoted := b.classes(routes)
 	// Each label needs an entry for its selector. If those alone are too many, nothing else gives way to them.
-	tooManyLabels := len(b.configuration(nil, slices.Concat(demoted, kept), false, snapshot).Webhooks) > maxEntries
+	tooManyLabels := len(b.configuration(nil, slices.Concat(demoted, kept), false).Webhooks) > maxEntries
 	build := func(n int, separate bool) (Configuration, bool) {
-		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate, snapshot)
+		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate)
 		canShrink := !tooManyLabels || n > 0 && kept[n-1].isByLabel()
 		if len(config.Webhooks) > maxEntries && (separate || canShrink) {
 			return config, false
@@ -77,7 +78,7 @@ func (b Builder) Build(snapshot *policies.Snapshot, routes []policies.Route) (Co
 	return config, slices.Sorted(maps.Keys(unfiltered))
 }
 
-func (b Builder) classes(routes []policies.Route) (kept, demoted []class) {
+func (b Builder) classes(routes []filters.Route) (kept, demoted []class) {
 	type key struct{ first, last shape }
 	var all []class
 	index := map[key]int{}
@@ -119,10 +120,10 @@ func (c class) coarsened() []shape {
 	return slices.Compact(shapes)
 }
 
-func (b Builder) configuration(kept, demoted []class, separate bool, snapshot *policies.Snapshot) Configuration {
+func (b Builder) configuration(kept, demoted []class, separate bool) Configuration {
 	var order []shape
-	shared := map[shape][]policies.Route{}
-	share := func(shapes []shape, routes []policies.Route) {
+	shared := map[shape][]filters.Route{}
+	share := func(shapes []shape, routes []filters.Route) {
 		for _, s := range shapes {
 			s.subresource = s.subresource && (separate || !s.builtIn)
 			if shared[s] == nil {
@@ -147,7 +148,7 @@ func (b Builder) configuration(kept, demoted []class, separate bool, snapshot *p
 	}
 	parts := map[purpose]int{}
 	for _, s := range order {
-		config.Webhooks = append(config.Webhooks, b.entry(s, parts[s.purpose], shared[s], snapshot))
+		config.Webhooks = append(config.Webhooks, b.entry(s, parts[s.purpose], shared[s]))
 		parts[s.purpose]++
 	}
 	slices.SortFunc(config.Webhooks, func(x, y Entry) int { return cmp.Compare(x.Name, y.Name) })

@@ -10,14 +10,10 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
-	config, err := policies.ParseConfig([]byte("{}"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	refused := map[string]bool{"deny0": true}
 	for name, test := range map[string]struct {
 		builder                  Builder
@@ -32,14 +28,14 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 		"a refused entry stops no other one": {builder: Builder{Rejected: refused}, filters: 4, wantFailing: 3, wantDemoted: 25},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var routes []policies.Route
+			var routes []filters.Route
 			for i := range 100 {
-				routes = append(routes, policies.Route{
+				routes = append(routes, filters.Route{
 					Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: fmt.Sprint("r", i)}, Create: true,
 					Deny: fmt.Sprint("deny", i%test.filters, strings.Repeat(" ", test.padding)), Observe: fmt.Sprint("observe", i%test.filters),
 				})
 			}
-			built, demoted := test.builder.Build(config.Snapshot(nil, nil), routes)
+			built, demoted := test.builder.Build(routes)
 			failing := 0
 			var registered []string
 			for _, e := range built.Webhooks {
@@ -65,13 +61,9 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 }
 
 func TestPastTheBudgetAChildKeepsItsSelector(t *testing.T) {
-	config, err := policies.ParseConfig([]byte("{}"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var routes []policies.Route
+	var routes []filters.Route
 	for i := range 80 {
-		routes = append(routes, policies.Route{
+		routes = append(routes, filters.Route{
 			Resource: schema.GroupVersionResource{Version: "v1", Resource: "configmaps"},
 			BuiltIn:  true,
 			Label:    fmt.Sprint("label", i),
@@ -79,7 +71,7 @@ func TestPastTheBudgetAChildKeepsItsSelector(t *testing.T) {
 			Observe:  "observe",
 		})
 	}
-	built, demoted := Builder{}.Build(config.Snapshot(nil, nil), routes)
+	built, demoted := Builder{}.Build(routes)
 	selected := map[string]bool{}
 	for _, e := range built.Webhooks {
 		if e.Name != probeName && len(e.ObjectSelector.MatchExpressions) == 0 {

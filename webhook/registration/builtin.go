@@ -12,14 +12,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // BuiltinLabel is on each built-in policy and binding. Its value is the registration's name.
 const BuiltinLabel = "statute.dev/builtin"
 
 // Builtins returns each policy, followed by its bindings.
-func Builtins(name string, builtins []policies.Builtin) []runtime.Object {
+func Builtins(name string, builtins []filters.Builtin) []runtime.Object {
 	var objects []runtime.Object
 	for _, b := range builtins {
 		policy := &registrationv1.ValidatingAdmissionPolicy{TypeMeta: typeMeta("ValidatingAdmissionPolicy"), Spec: b.Spec}
@@ -48,7 +48,7 @@ func Builtins(name string, builtins []policies.Builtin) []runtime.Object {
 }
 
 // IsTooLong reports whether the API server would refuse a policy for the length of an expression, or etcd for that of all.
-func IsTooLong(b policies.Builtin) bool {
+func IsTooLong(b filters.Builtin) bool {
 	const maxPolicyBytes = 1 << 20
 	expressions := []string{b.Spec.MatchConditions[0].Expression}
 	for _, v := range b.Spec.Variables {
@@ -68,7 +68,7 @@ var unfitForName = regexp.MustCompile(`immutable|[^a-z0-9]+`)
 
 // builtinName goes by the first resource, so that a change of options replaces a policy and leaves no stale one beside it.
 // A refusal quotes the name, so it must not have the word on which Flux deletes an object.
-func builtinName(registration string, b policies.Builtin) string {
+func builtinName(registration string, b filters.Builtin) string {
 	first, action := b.Routes[0], "observe"
 	if b.Action == registrationv1.Deny {
 		action = "deny"
@@ -79,7 +79,7 @@ func builtinName(registration string, b policies.Builtin) string {
 	return fmt.Sprintf("%s-%x.statute.dev", strings.Join(append(strings.Fields(words), action), "-"), sum[:3])
 }
 
-func matchResources(routes []policies.Route) *registrationv1.MatchResources {
+func matchResources(routes []filters.Route) *registrationv1.MatchResources {
 	match := &registrationv1.MatchResources{MatchPolicy: new(registrationv1.Exact)}
 	for _, rule := range rulesFor(routes) {
 		match.ResourceRules = append(match.ResourceRules, registrationv1.NamedRuleWithOperations{RuleWithOperations: rule})
@@ -87,10 +87,10 @@ func matchResources(routes []policies.Route) *registrationv1.MatchResources {
 	return match
 }
 
-func bySelector(routes []policies.Route) [][]policies.Route {
-	var groups [][]policies.Route
+func bySelector(routes []filters.Route) [][]filters.Route {
+	var groups [][]filters.Route
 	for _, r := range routes {
-		at := slices.IndexFunc(groups, func(g []policies.Route) bool { return g[0].Label == r.Label && slices.Equal(g[0].Without, r.Without) })
+		at := slices.IndexFunc(groups, func(g []filters.Route) bool { return g[0].Label == r.Label && slices.Equal(g[0].Without, r.Without) })
 		if at < 0 {
 			at = len(groups)
 			groups = append(groups, nil)

@@ -9,20 +9,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/ruletest"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 func TestDrift(t *testing.T) {
-	config, err := policies.ParseConfig([]byte("{}"))
-	if err != nil {
-		t.Fatal(err)
+	route := func(resource, filter string) filters.Route {
+		return filters.Route{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}, Deny: filter}
 	}
-	route := func(resource, filter string) policies.Route {
-		return policies.Route{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}, Deny: filter}
-	}
-	build := func(b Builder, excluded []string, routes ...policies.Route) Configuration {
+	build := func(b Builder, excluded []string, routes ...filters.Route) Configuration {
 		b.Endpoint.URL = cmp.Or(b.Endpoint.URL, "https://statute")
-		built, _ := b.Build(config.Snapshot(nil, excluded), routes)
+		for i := range routes {
+			routes[i].Namespaces = *filters.Scope{Config: ruletest.Config(t, ""), Excluded: excluded}.Selector(false)
+		}
+		built, _ := b.Build(routes)
 		return built
 	}
 	a, b := route("as", "x"), route("bs", "x")

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // ProbeLabel marks the self-check's Lease and the uninstall guard's ConfigMap. Its value is the registration's name.
@@ -90,7 +91,7 @@ type purpose struct {
 	builtIn, ofCRDs bool
 }
 
-func shapesOf(phase policies.Phase, r policies.Route) []shape {
+func shapesOf(phase policies.Phase, r filters.Route) []shape {
 	at := purpose{
 		label:       r.Label,
 		without:     strings.Join(r.Without, ","),
@@ -107,7 +108,7 @@ func shapesOf(phase policies.Phase, r policies.Route) []shape {
 	}
 	if phase == policies.Mutating {
 		add(edit, r.Edit)
-		add(stamp, r.Stamp)
+		add(stamp, r.Everywhere)
 	} else {
 		add(deny, r.Deny)
 		add(observe, r.Observe)
@@ -151,8 +152,8 @@ func (b Builder) baseEntry(name, path string) Entry {
 }
 
 // entry builds one of the entries of a purpose, which has several only if one filter would be too long.
-func (b Builder) entry(s shape, part int, routes []policies.Route, snapshot *policies.Snapshot) Entry {
-	path, namespaces := Path(b.Phase), snapshot.NamespaceSelector(routes[0])
+func (b Builder) entry(s shape, part int, routes []filters.Route) Entry {
+	path, namespaces := Path(b.Phase), routes[0].Namespaces.DeepCopy()
 	if s.role == stamp {
 		// The default of status reaches every namespace, so the stamp must too.
 		path, namespaces = StampPath, &metav1.LabelSelector{}
@@ -189,6 +190,6 @@ func (b Builder) probe() Entry {
 
 func probeNamespaces() *metav1.LabelSelector {
 	return &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: policies.SystemNamespaces()},
+		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: filters.SystemNamespaces()},
 	}}
 }

@@ -10,10 +10,10 @@ import (
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
-func objectSelector(r policies.Route) *metav1.LabelSelector {
+func objectSelector(r filters.Route) *metav1.LabelSelector {
 	selector := &metav1.LabelSelector{}
 	if r.Label != "" {
 		selector.MatchExpressions = []metav1.LabelSelectorRequirement{{Key: r.Label, Operator: metav1.LabelSelectorOpExists}}
@@ -25,7 +25,7 @@ func objectSelector(r policies.Route) *metav1.LabelSelector {
 }
 
 // rulesFor writes as few rules as stay exact, because every write in the cluster is compared with each.
-func rulesFor(routes []policies.Route) []registrationv1.RuleWithOperations {
+func rulesFor(routes []filters.Route) []registrationv1.RuleWithOperations {
 	type key struct {
 		group, version string
 		create         bool

@@ -9,11 +9,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 )
 
 // refusedAmong finds by dry runs the routes that this process may not register, such as that of a CRD in one of Kubernetes' own groups.
-func (r *Registrar) refusedAmong(ctx context.Context, state *State, routes []policies.Route) []policies.Route {
+func (r *Registrar) refusedAmong(ctx context.Context, state *State, routes []filters.Route) []filters.Route {
 	if len(routes) == 0 || !r.isRefused(ctx, state, routes) {
 		return nil
 	}
@@ -24,7 +24,7 @@ func (r *Registrar) refusedAmong(ctx context.Context, state *State, routes []pol
 	return append(r.refusedAmong(ctx, state, routes[:half]), r.refusedAmong(ctx, state, routes[half:])...)
 }
 
-func (r *Registrar) isRefused(ctx context.Context, state *State, routes []policies.Route) bool {
+func (r *Registrar) isRefused(ctx context.Context, state *State, routes []filters.Route) bool {
 	trial := r.Builder.baseEntry("trial.statute.dev", Path(r.Builder.Phase))
 	trial.Rules = rulesFor(routes)
 	_, err := r.Live.Replace(ctx, state, []Entry{trial}, metav1.DryRunAll)
@@ -32,7 +32,7 @@ func (r *Registrar) isRefused(ctx context.Context, state *State, routes []polici
 }
 
 // leaveOutRefused reports whether it found a route to do without, so that one cannot hold back all others.
-func (r *Registrar) leaveOutRefused(ctx context.Context, log logr.Logger, state *State, routes []policies.Route, refusal error) bool {
+func (r *Registrar) leaveOutRefused(ctx context.Context, log logr.Logger, state *State, routes []filters.Route, refusal error) bool {
 	if r.isRefused(ctx, state, nil) {
 		// The fault is in what all entries share.
 		return false
@@ -57,9 +57,9 @@ func (r *Registrar) retryRefused(ctx context.Context, state *State) bool {
 }
 
 // allowed leaves out the routes that are refused, and those that need no entry in this phase.
-func (r *Registrar) allowed(routes []policies.Route) []policies.Route {
-	return slices.DeleteFunc(slices.Clone(routes), func(route policies.Route) bool {
-		return shapesOf(r.Builder.Phase, route) == nil || slices.ContainsFunc(r.refused, func(refused policies.Route) bool {
+func (r *Registrar) allowed(routes []filters.Route) []filters.Route {
+	return slices.DeleteFunc(slices.Clone(routes), func(route filters.Route) bool {
+		return shapesOf(r.Builder.Phase, route) == nil || slices.ContainsFunc(r.refused, func(refused filters.Route) bool {
 			return refused.Resource == route.Resource && refused.Subresource == route.Subresource
 		})
 	})

@@ -14,9 +14,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/webhook/certs"
 	"github.com/statute-dev/statute/webhook/metrics"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 const (
@@ -39,19 +40,19 @@ type Registrar struct {
 	Builder  Builder
 	Live     *Live
 	CertDir  string
-	Snapshot func() *policies.Snapshot
+	Snapshot func() *pipeline.Snapshot
 	Log      logr.Logger
 	Metrics  *metrics.Metrics
 
 	bundler   certs.Bundler
 	done      registered
-	refused   []policies.Route
+	refused   []filters.Route
 	refusedAt time.Time
 }
 
 // registered is what the last successful patch was made from and resulted in.
 type registered struct {
-	snapshot *policies.Snapshot
+	snapshot *pipeline.Snapshot
 	bundle   []byte
 	entries  [sha256.Size]byte
 	state    State
@@ -66,7 +67,7 @@ func (r *Registrar) Run(ctx context.Context) {
 	defer r.Metrics.Entries.DeleteLabelValues(phase)
 	defer r.Metrics.Coarse.DeleteLabelValues(phase)
 
-	var seen *policies.Snapshot
+	var seen *pipeline.Snapshot
 	var lastProblem string
 	settled, delay := time.Now(), tick
 	for {
@@ -98,7 +99,7 @@ func (r *Registrar) Run(ctx context.Context) {
 	}
 }
 
-func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policies.Snapshot) error {
+func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *pipeline.Snapshot) error {
 	state := r.Live.State()
 	switch {
 	case state == nil && r.Live.listed.Load():
@@ -127,7 +128,7 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 	r.Builder.Endpoint.CABundle = bundle
 	r.Builder.Endpoint.Token = string(state.UID)
 	routes := r.allowed(snapshot.Routes())
-	config, unfiltered := r.Builder.Build(snapshot, routes)
+	config, unfiltered := r.Builder.Build(routes)
 	state.KeepPlatforms(config)
 	data, err := json.Marshal(config)
 	if err != nil {
@@ -142,7 +143,7 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *policie
 			return err
 		}
 		r.done = registered{entries: entries, state: *stored, at: time.Now()}
-		log.Info("registered", "entries", len(config.Webhooks), "bytes", len(data), "config", snapshot.Config.Hash())
+		log.Info("registered", "entries", len(config.Webhooks), "bytes", len(data), "config", snapshot.Config.Hash)
 		if len(unfiltered) > 0 {
 			log.Info("some filters did not fit; these resources are sent unfiltered and fail open", "resources", unfiltered)
 		}

@@ -15,8 +15,10 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook/metrics"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 // No real API server is known to refuse a generated filter, so this one is told to.
@@ -47,7 +49,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	config, err := policies.ParseConfig([]byte(`policies:
+	parsed, err := config.Parse([]byte(`policies:
   bad: {mode: Enforce, match: [{groups: [a.org]}], rules: {childIdentity: {labels: [poison], children: [{groups: [""], resources: [secrets]}]}}}
   good: {mode: Enforce, match: [{groups: [b.org]}], rules: {childIdentity: {children: [{groups: [""], resources: [configmaps]}]}}}`))
 	if err != nil {
@@ -58,7 +60,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 		Live:    &Live{Client: api, Phase: policies.Validating, Name: "statute"}, CertDir: dir, Metrics: metrics.New(),
 	}
 	r.Live.state.Store(&State{UID: "1"})
-	for snapshot, attempt := config.Snapshot(nil, nil), 0; attempt < 2; attempt++ {
+	for snapshot, attempt := pipeline.New(parsed, nil, nil), 0; attempt < 2; attempt++ {
 		if err := r.sync(t.Context(), logr.Discard(), snapshot); err != nil {
 			t.Fatal(err)
 		}

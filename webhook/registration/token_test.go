@@ -12,7 +12,7 @@ import (
 func TestOnlyAStoredTokenIsExpected(t *testing.T) {
 	snapshot := ruletest.Case{}.Snapshot(t)
 	stored := func(token string) *State {
-		config, _ := Builder{Phase: policies.Validating, Endpoint: Endpoint{Token: token}}.Build(snapshot, snapshot.Routes())
+		config, _ := Builder{Phase: policies.Validating, Endpoint: Endpoint{Token: token}}.Build(snapshot.Routes())
 		config.Metadata = metav1.ObjectMeta{UID: "uid"}
 		return stateOf(config)
 	}

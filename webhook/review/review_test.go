@@ -15,6 +15,7 @@ import (
 
 	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
@@ -61,7 +62,7 @@ func encode(t testing.TB, value any) []byte {
 }
 
 func FuzzReview(f *testing.F) {
-	var snapshots []*policies.Snapshot
+	var snapshots []*pipeline.Snapshot
 	for seed := range uint8(32) {
 		scenario, err := writes.New(uint64(seed))
 		if err != nil {
@@ -78,7 +79,7 @@ func FuzzReview(f *testing.F) {
 			return
 		}
 		for _, phase := range []policies.Phase{policies.Mutating, policies.Validating} {
-			response := Respond(snapshots[int(which)%len(snapshots)].Evaluate(phase, request.Request))
+			response := Respond(snapshots[int(which)%len(snapshots)].Decide(phase, request.Request))
 			if response.Result.Reason == metav1.StatusReason(Reply) {
 				t.Fatal(response.Result.Message)
 			}

@@ -142,7 +142,7 @@ func (g *grid) timeOutcome(o outcome) {
 		snapshot := matrix.Snapshot(g.T, check.Warn, s.Installed)
 		cells := g.cells(s, baseline, writes, func(p matrix.Policy, w matrix.Write) bool {
 			if o.warned {
-				return snapshot.Evaluate(policies.Validating, w.Change(p)).Verdict() == policies.Warned
+				return snapshot.Decide(policies.Validating, w.Change(p)).Verdict() == policies.Warned
 			}
 			return w.IsRouted(p, snapshot)
 		})

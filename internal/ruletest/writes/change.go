@@ -119,7 +119,7 @@ func (s *Scenario) jitter(value any, name string) any {
 func (s *Scenario) stampStored(c *check.Request) {
 	keeps, repeat := jsonmap.Equal(c.Object["status"], c.Old["status"]) || s.percent(30), *c
 	repeat.Object = c.Old
-	patch := s.Snapshot.Stamp(repeat).Patch()
+	patch := s.Snapshot.Retrofit(repeat).Patch()
 	stamped, err := Patch(c.Old, patch)
 	if patch == nil || err != nil {
 		return

@@ -15,15 +15,17 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/retrofit"
+	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
 type object = map[string]any
 
 // Scenario is one config with a few CRDs in example.com.
 type Scenario struct {
-	Snapshot *policies.Snapshot
+	Snapshot *pipeline.Snapshot
 	// Config and CRDs are JSON, for a failure's message.
 	Config, CRDs []byte
 
@@ -41,19 +43,21 @@ type kind struct {
 func New(seed uint64) (*Scenario, error) {
 	s := &Scenario{random: rand.New(rand.NewPCG(seed, 0))}
 	s.Config = marshal(s.config())
-	config, err := policies.ParseConfig(s.Config)
+	parsed, err := config.Parse(s.Config)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Config, err)
 	}
-	var crds []policies.CRD
+	var crds []config.Resource
 	var items []object
 	for _, name := range []string{"Widget", "Gadget", "Gizmo"}[:pick(s, 1, 1, 3)] {
 		crd := s.crd(name)
 		if s.percent(30) {
-			crd["metadata"].(object)["labels"] = s.fieldsOf(50, object{retrofitting.TranslateLabel: "true", retrofitting.AssumeLabel: pick(s, "true", "false")})
-			if crd, err = Patch(crd, config.RetrofitPatch(crd, true)); err != nil {
+			crd["metadata"].(object)["labels"] = s.fieldsOf(50, object{retrofit.TranslateLabel: "true", retrofit.AssumeLabel: pick(s, "true", "false")})
+			shipped, err := parsed.DescribeObject(crd)
+			if err != nil {
 				return nil, err
 			}
+			crd = jsonmap.With(crd, shipped.Retrofit().PutIn(crd))
 		}
 		var typed apiextensionsv1.CustomResourceDefinition
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(crd, &typed); err != nil {
@@ -61,10 +65,10 @@ func New(seed uint64) (*Scenario, error) {
 		}
 		s.noteKinds(crd, typed)
 		items = append(items, crd)
-		crds = append(crds, config.Describe(&typed))
+		crds = append(crds, parsed.Describe(&typed))
 	}
 	s.CRDs = marshal(object{"apiVersion": "v1", "kind": "List", "items": items})
-	s.Snapshot = config.Snapshot(crds, nil)
+	s.Snapshot = pipeline.New(parsed, crds, nil)
 	return s, nil
 }
 
@@ -82,7 +86,7 @@ func (s *Scenario) Explain(c check.Request) string {
 }
 
 // Patch applies operations with the API server's own kind of library.
-func Patch(original map[string]any, operations []policies.Operation) (map[string]any, error) {
+func Patch(original map[string]any, operations []jsonmap.Operation) (map[string]any, error) {
 	if operations == nil {
 		return original, nil
 	}

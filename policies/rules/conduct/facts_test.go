@@ -25,6 +25,6 @@ func grade(t *testing.T, graded check.Check, cases ruletest.Cases) {
 			o.SetGeneration(generation)
 			trial.Steps = append(trial.Steps, conduct.Step{Object: o.Object, Stage: stages[words[1]]})
 		}
-		return ruletest.Severities(graded.Name, c.Inspector(t).Conduct("v1", trial))
+		return ruletest.Severities(graded.Name, check.Run([]check.Check{graded}, check.Conform, conduct.Read(trial, c.Resource(t).Health("v1"))))
 	})
 }

@@ -33,7 +33,7 @@ func (c *Catalog) Keep(o *input.Object) *Entry {
 	e := &Entry{Kind: o.GroupVersionKind(), Namespace: o.GetNamespace(), Name: o.GetName(), File: o.Document.File}
 	kept := map[string]any{}
 	var paths []string
-	for _, path := range c.config.SpecPaths() {
+	for _, path := range c.specPaths {
 		if value, found, _ := unstructured.NestedFieldNoCopy(o.Object, path...); found {
 			_ = unstructured.SetNestedField(kept, value, path...)
 			paths = append(paths, strings.Join(path, "."))

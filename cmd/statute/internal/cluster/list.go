@@ -11,8 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // maxRestarts ends a list that the API server's history never outlasts.
@@ -39,11 +40,6 @@ func Each[T any](ctx context.Context, c *Client, source listing.Source, visit fu
 	}
 }
 
-// CRDResource is that of CRDs themselves.
-func CRDResource() schema.GroupVersionResource {
-	return apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
-}
-
 // CRD gets one by its name.
 func (c *Client) CRD(ctx context.Context, name string) (*apiextensionsv1.CustomResourceDefinition, error) {
 	crd, err := c.Definitions.Get(ctx, name, metav1.GetOptions{})
@@ -54,10 +50,10 @@ func (c *Client) CRD(ctx context.Context, name string) (*apiextensionsv1.CustomR
 }
 
 // CRDs returns the facts of all CRDs, in order of their names.
-func (c *Client) CRDs(ctx context.Context, config *policies.Config) ([]policies.CRD, error) {
-	var crds []policies.CRD
-	err := Each(ctx, c, listing.Source{Resource: CRDResource()}, func(crd *apiextensionsv1.CustomResourceDefinition) error {
-		crds = append(crds, config.Describe(crd))
+func (c *Client) CRDs(ctx context.Context, parsed *config.Config) ([]config.Resource, error) {
+	var crds []config.Resource
+	err := Each(ctx, c, listing.Source{Resource: summary.Resource()}, func(crd *apiextensionsv1.CustomResourceDefinition) error {
+		crds = append(crds, parsed.Describe(crd))
 		return nil
 	})
 	if err != nil {

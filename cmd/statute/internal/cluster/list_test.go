@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 // A real API server takes minutes to let a list expire.
@@ -35,7 +36,7 @@ func TestAnExpiredListStartsAgainAndRepeatsNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	var names []string
-	err = Each(t.Context(), c, listing.Source{Resource: CRDResource()}, func(o *unstructured.Unstructured) error {
+	err = Each(t.Context(), c, listing.Source{Resource: summary.Resource()}, func(o *unstructured.Unstructured) error {
 		names = append(names, o.GetName())
 		return nil
 	})

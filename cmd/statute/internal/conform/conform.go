@@ -65,7 +65,7 @@ func Run(ctx context.Context, o Options) ([]check.Finding, error) {
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	return o.Target.Kind.Conduct(o.Target.Kind.Resource.Version, trial), nil
+	return grade(o.Target.Kind, trial), nil
 }
 
 const manager = "statute-conform"

@@ -90,7 +90,7 @@ func (r *recording) awaitReady(ctx context.Context, generation int64, timeout ti
 		r.mu.Lock()
 		latest := r.latest()
 		current := latest.GetGeneration() >= generation
-		ready := current && r.target.Kind.Converged(r.target.Kind.Resource.Version, r.trial)
+		ready := current && conduct.Read(r.trial, r.target.Kind.Health).Ready()
 		r.mu.Unlock()
 		if ready || current && r.target.Kind.Read(latest).State == health.Stalled || time.Now().After(deadline) {
 			return ready, nil

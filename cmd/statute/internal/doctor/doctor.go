@@ -15,7 +15,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/installation"
 	"github.com/statute-dev/statute/webhook/registration"
@@ -40,7 +42,7 @@ type Result struct {
 	// InForce is nil if something that it depends on is untested.
 	InForce *bool
 	// Config is the one that the server has, or nil if that is not known.
-	Config *policies.Config
+	Config *config.Config
 }
 
 // examination is one run.
@@ -55,7 +57,7 @@ type examination struct {
 }
 
 // Examine tests the registration, and then has a replica say what is stale. The CRDs may be described by any config.
-func (d Doctor) Examine(ctx context.Context, crds []policies.CRD) (Result, error) {
+func (d Doctor) Examine(ctx context.Context, crds []config.Resource) (Result, error) {
 	e := &examination{Doctor: d}
 	var unreadable error
 	e.settings, e.configMap, unreadable = d.Client.Installed(ctx)
@@ -84,9 +86,7 @@ func (d Doctor) Examine(ctx context.Context, crds []policies.CRD) (Result, error
 		e.Uncovered = e.uncovered(crds)
 	}
 	ungranted := e.ungranted(ctx, crds)
-	for _, facts := range append([]check.Facts{e.Observed}, ungranted...) {
-		e.Findings = append(e.Findings, check.Run(rules.Checks(), check.Doctor, facts)...)
-	}
+	e.Findings = append(check.Run(rules.Checks(), check.Doctor, e.Observed), ungranted...)
 	return e.Result, ctx.Err()
 }
 
@@ -114,12 +114,12 @@ func (e *examination) readRegistration(ctx context.Context) error {
 	return nil
 }
 
-func (e *examination) uncovered(crds []policies.CRD) (names []string) {
+func (e *examination) uncovered(crds []config.Resource) (names []string) {
 	if e.Config == nil || len(e.states) < len(policies.Phases()) {
 		return nil
 	}
 	validating := e.states[len(e.states)-1]
-	for _, enrolment := range e.Config.Snapshot(crds, nil).Enrolments {
+	for _, enrolment := range policies.NewSnapshot(e.Config, crds, nil).Enrolments {
 		if !validating.Validates(enrolment.Resource) {
 			names = append(names, enrolment.Resource.String())
 		}
@@ -129,10 +129,10 @@ func (e *examination) uncovered(crds []policies.CRD) (names []string) {
 
 // noteSelectors names the expressions that Statute does not write, since they leave namespaces out in silence.
 func (e *examination) noteSelectors(subject string, state *registration.State) {
-	excluded := sets.New(e.settings.Chart.Registration.ExcludeNamespaces...).Insert(policies.SystemNamespaces()...)
+	excluded := sets.New(e.settings.Chart.Registration.ExcludeNamespaces...).Insert(filters.SystemNamespaces()...)
 	var configured []metav1.LabelSelectorRequirement
 	if config := cmp.Or(e.Config, e.Given.Config); config != nil {
-		configured = config.NamespaceSelector().MatchExpressions
+		configured = config.NamespaceSelector.Meta().MatchExpressions
 	}
 	for _, r := range state.Expressions() {
 		isExclusion := r.Key == corev1.LabelMetadataName && r.Operator == metav1.LabelSelectorOpNotIn && excluded.HasAll(r.Values...)
@@ -144,6 +144,6 @@ func (e *examination) noteSelectors(subject string, state *registration.State) {
 }
 
 // Hints returns those about a config itself.
-func (d Doctor) Hints(config *policies.Config, crds []policies.CRD) []check.Finding {
-	return append(config.Unmatched(crds, d.Client.Served), config.At(d.Client.Now()).Findings()...)
+func (d Doctor) Hints(config *config.Config, crds []config.Resource) []check.Finding {
+	return append(unmatched(config, crds, d.Client.Served), config.At(d.Client.Now()).CheckDeadlines()...)
 }

@@ -11,27 +11,26 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies/rules"
 	"github.com/statute-dev/statute/policies/rules/installation"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
 )
 
 // Run is Examine and the hints, for a caller that has not listed the CRDs.
 func (d Doctor) Run(ctx context.Context) (Result, error) {
-	// What the tests need of a CRD does not depend on the config.
-	describer, _ := policies.ParseConfig([]byte("{}"))
+	// What the tests need of a CRD does not depend on the parsed.
+	describer, _ := config.Parse([]byte("{}"))
 	crds, unlisted := d.Client.CRDs(ctx, describer)
 	if unlisted != nil && !apierrors.IsForbidden(unlisted) {
 		return Result{}, unlisted
 	}
 	result, err := d.Examine(ctx, crds)
 	result.Findings = append(result.Findings, missingRetrofits(cmp.Or(result.Config, d.Given.Config, describer), crds)...)
-	if config := cmp.Or(d.Given.Config, result.Config); unlisted != nil {
+	if parsed := cmp.Or(d.Given.Config, result.Config); unlisted != nil {
 		untested := installation.Observed{Untested: []string{"the policies and the retrofit are not tested: " + unlisted.Error()}}
 		result.Findings = append(result.Findings, check.Run(rules.Checks(), check.Doctor, untested)...)
-	} else if config != nil {
-		hints := d.Hints(config, crds)
+	} else if parsed != nil {
+		hints := d.Hints(parsed, crds)
 		result.Findings = append(result.Findings, hints...)
 		if hints == nil {
 			result.Passed = append(result.Passed, "each policy fits something in the cluster, and no exception is about to end")
@@ -41,12 +40,11 @@ func (d Doctor) Run(ctx context.Context) (Result, error) {
 }
 
 // missingRetrofits finds the CRDs that were applied while Statute was down.
-func missingRetrofits(config *policies.Config, crds []policies.CRD) (findings []check.Finding) {
+func missingRetrofits(config *config.Config, crds []config.Resource) (findings []check.Finding) {
 	for _, crd := range crds {
-		all := config.Inspector(crd).StoredSchema()
-		if at := slices.IndexFunc(all, func(f check.Finding) bool { return f.Check == retrofitting.Missing().Name }); at >= 0 {
-			all[at].Message = crd.GroupResource().String() + ": " + all[at].Message
-			findings = append(findings, all[at])
+		if all := config.Resource(crd.CRD).Retrofit().CheckApplied(); all != nil {
+			all[0].Message = crd.Name() + ": " + all[0].Message
+			findings = append(findings, all[0])
 		}
 	}
 	return findings

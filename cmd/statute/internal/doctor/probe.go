@@ -17,6 +17,7 @@ import (
 
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/webhook/registration"
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )
@@ -78,7 +79,7 @@ func (e *examination) awaitAnswer(ctx context.Context) (answer selfcheck.Answer,
 func (e *examination) send(ctx context.Context) (answer selfcheck.Answer, err error) {
 	probe := selfcheck.Probe{Client: e.Client.REST, Name: e.Name, Digest: cmp.Or(e.settings.Digest, e.Given.Digest, "unknown")}
 	for _, probe.Namespace = range []string{e.settings.Chart.Namespace, e.Namespace, metav1.NamespaceDefault} {
-		if probe.Namespace == "" || slices.Contains(policies.SystemNamespaces(), probe.Namespace) {
+		if probe.Namespace == "" || slices.Contains(filters.SystemNamespaces(), probe.Namespace) {
 			continue
 		}
 		if answer, err = probe.Send(ctx); !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err) {

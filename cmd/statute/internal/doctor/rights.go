@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -13,32 +12,37 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // ungranted asks, for each CRD that has the mark, whether the server's account may repair it.
-func (e *examination) ungranted(ctx context.Context, crds []policies.CRD) []check.Facts {
-	marked := slices.DeleteFunc(slices.Clone(crds), func(crd policies.CRD) bool { return !crd.Marked() })
+func (e *examination) ungranted(ctx context.Context, crds []config.Resource) []check.Finding {
+	marked := slices.DeleteFunc(slices.Clone(crds), func(crd config.Resource) bool { return !crd.IsRetrofitted() })
 	if len(marked) == 0 {
 		return nil
 	}
-	all := make([]check.Facts, len(marked))
+	lacking := make([]string, len(marked))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
-	var someLack atomic.Bool
 	for i, crd := range marked {
-		group.Go(func() error {
-			verb, err := e.lackingVerb(ctx, crd.GroupResource())
-			all[i] = retrofitting.Ungranted{CRD: crd.GroupResource().String(), Verb: verb}
-			someLack.CompareAndSwap(false, verb != "")
+		group.Go(func() (err error) {
+			lacking[i], err = e.lackingVerb(ctx, crd.GroupResource())
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err := group.Wait()
+	var all []check.Finding
+	for i, verb := range lacking {
+		if name := text.Shell(marked[i].Name()); verb != "" {
+			all = append(all, check.New("retrofit/unrepairable", "",
+				"the server may not %s %s, so it cannot repair a stamp that an outage has missed; run `statute retrofit %[2]s`", verb, name))
+		}
+	}
+	if err != nil {
 		e.Untested = append(e.Untested, "whether the server may repair the retrofitted CRDs is not tested: "+err.Error())
-	} else if !someLack.Load() {
+	} else if all == nil {
 		e.Passed = append(e.Passed, fmt.Sprintf("the server may repair each of the %d retrofitted CRDs", len(marked)))
 	}
 	return all

@@ -16,12 +16,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 // Settings are a config, and what stood beside it.
 type Settings struct {
-	Config *policies.Config
+	Config *config.Config
 	// Digest is that of the config's text, and so the same in every version of Statute.
 	Digest string
 	Chart  ChartValues
@@ -93,10 +93,10 @@ func SettingsIn(configMap *unstructured.Unstructured, file string, line int) (Se
 }
 
 // parseSettings leaves out only the Config if that cannot be read.
-func parseSettings(at *Document, config, values []byte) (Settings, error) {
-	settings := Settings{Digest: fmt.Sprintf("%x", sha256.Sum256(bytes.TrimSpace(config)))}
+func parseSettings(at *Document, text, values []byte) (Settings, error) {
+	settings := Settings{Digest: fmt.Sprintf("%x", sha256.Sum256(bytes.TrimSpace(text)))}
 	valuesErr := yaml.Unmarshal(values, &settings.Chart)
-	parsed, err := policies.ParseConfig(config)
+	parsed, err := config.Parse(text)
 	if _, namesLines := errors.AsType[*yamlv3.TypeError](err); err != nil && !namesLines && strings.HasPrefix(err.Error(), "yaml: ") {
 		return settings, at.syntaxError(err)
 	} else if err != nil {

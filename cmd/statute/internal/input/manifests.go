@@ -9,7 +9,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 // Manifests reads files, folders with all that is in them, and standard input, one document at a time.
@@ -125,13 +125,13 @@ func (r *fileReader) passOver(fault *Error) {
 }
 
 // CRDs returns the facts of the CRDs at some paths, and fails if there is none.
-func CRDs(config *policies.Config, paths []string, stdin io.Reader) ([]policies.CRD, error) {
-	var crds []policies.CRD
+func CRDs(parsed *config.Config, paths []string, stdin io.Reader) ([]config.Resource, error) {
+	var crds []config.Resource
 	m := Manifests{Stdin: stdin}
 	m.Each(paths, func(o *Object) *Error {
 		crd, fault := o.CRD()
 		if crd != nil {
-			crds = append(crds, config.Describe(crd))
+			crds = append(crds, parsed.Describe(crd))
 		}
 		return fault
 	})

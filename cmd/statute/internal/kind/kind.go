@@ -14,15 +14,19 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/summary"
-	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 // Kind is a resource with its operator's conventions.
 type Kind struct {
 	Resource schema.GroupVersionResource
-	policies.Inspector
+	// CRD is what is known of its CRD, with the policy for it.
+	CRD config.Resource
+	// Health reads its objects.
+	Health health.Reader
 	// Request says how to ask its controller to reconcile.
 	Request *reconcilerequest.Options
 	// Custom is false for a resource without a CRD.
@@ -35,12 +39,12 @@ type Kind struct {
 func (k *Kind) RequestKey() string { return string(k.Request.Annotation) }
 
 // Schema is that of the resource's version.
-func (k *Kind) Schema() summary.Version { return k.CRD().Version(k.Resource.Version) }
+func (k *Kind) Schema() summary.Version { return k.CRD.Version(k.Resource.Version) }
 
 // Finder reads each resource's CRD once. It is not safe for concurrent use.
 type Finder struct {
 	Client *cluster.Client
-	Config *policies.Config
+	Config *config.Config
 
 	known map[schema.GroupVersionResource]*Kind
 }
@@ -65,8 +69,8 @@ func (f *Finder) Of(ctx context.Context, resource schema.GroupVersionResource) (
 	if err != nil {
 		definition = f.discovered(resource)
 	}
-	k.Inspector = f.Config.Inspector(f.Config.Describe(definition))
-	k.Request = &k.Rules().ReconcileRequest
+	k.CRD = f.Config.Describe(definition)
+	k.Health, k.Request = k.CRD.Health(resource.Version), &k.CRD.Policy.Rules.ReconcileRequest
 	if f.known == nil {
 		f.known = map[schema.GroupVersionResource]*Kind{}
 	}
@@ -103,10 +107,10 @@ func (t Target) String() string {
 
 // Suspension says why its controller would leave the object alone, if it has been told to.
 func (t Target) Suspension() string {
-	return Suspension(t.Kind.Reader(t.Kind.Resource.Version), t.Object)
+	return Suspension(t.Kind.Health, t.Object)
 }
 
 // HasNoController reports whether the object is ready whatever its status says.
 func (t Target) HasNoController() bool {
-	return HasNoController(t.Kind.Reader(t.Kind.Resource.Version), t.Object)
+	return HasNoController(t.Kind.Health, t.Object)
 }

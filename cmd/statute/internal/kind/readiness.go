@@ -58,7 +58,7 @@ func (k *Kind) read(o *unstructured.Unstructured) health.Reading {
 		o = &unstructured.Unstructured{Object: maps.Clone(o.Object)}
 		delete(o.Object, "status")
 	}
-	reading := k.Reader(k.Resource.Version).Read(o.Object)
+	reading := k.Health.Read(o.Object)
 	switch {
 	case o.GetDeletionTimestamp() != nil:
 		reading.State, reading.Message, reading.Regardless = health.Stalled, "it is being deleted", true
@@ -106,7 +106,7 @@ func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
 	reading := k.Read(o)
 	v := Judge(reading)
 	v.Caveat = ""
-	refusal, refused := k.Reader(k.Resource.Version).Refusal(o.Object)
+	refusal, refused := k.Health.Refusal(o.Object)
 	switch state := reading.State; {
 	case state.Fails() || state == health.Paused:
 		v.State = Failed

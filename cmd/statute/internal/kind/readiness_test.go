@@ -10,11 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 func TestJudge(t *testing.T) {
-	config := ruletest.Config(t, "").WithPresets()
+	parsed := ruletest.Config(t, "").WithPresets()
 	const flux, argo = "helm.toolkit.fluxcd.io", "argoproj.io"
 	ready := func(status, reason string) string {
 		return fmt.Sprintf("{type: Ready, status: '%s', reason: %s, observedGeneration: 2}", status, reason)
@@ -38,7 +38,7 @@ func TestJudge(t *testing.T) {
 		if err := yaml.Unmarshal([]byte("{metadata: {generation: 2}, "+test.fields+"}"), &o.Object); err != nil {
 			t.Fatal(err)
 		}
-		k := &Kind{Custom: true, Inspector: config.Inspector(policies.CRD{Group: test.group, Kind: cmp.Or(o.GetKind(), "Application")})}
+		k := &Kind{Custom: true, Health: parsed.Resource(summary.CRD{Group: test.group, Kind: cmp.Or(o.GetKind(), "Application")}).Health("")}
 		if waiting, handled := Judge(k.Read(&o)), k.JudgeHandled(&o); waiting.State != test.waiting || handled.State != test.handled {
 			t.Errorf("%s: a wait gives %+v, and a handled request %+v", name, waiting, handled)
 		}
@@ -47,7 +47,7 @@ func TestJudge(t *testing.T) {
 
 func TestAMessageIsOneShortLine(t *testing.T) {
 	o := &unstructured.Unstructured{Object: ruletest.Object(t, `status: {conditions: [{Ready-, message: "a\nb: ready`+strings.Repeat("x", 300_000)+`"}]}`)}
-	k := &Kind{Custom: true, Inspector: ruletest.Case{}.Inspector(t)}
+	k := &Kind{Custom: true, Health: ruletest.Case{}.Resource(t).Health("")}
 	if got := k.Read(o).Message; !strings.HasPrefix(got, "a b: ready") || len(got) > 1100 {
 		t.Errorf("got %d bytes: %.20q", len(got), got)
 	}

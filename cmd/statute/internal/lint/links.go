@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
+	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/dependson"
 )
 
@@ -21,7 +22,7 @@ func (l *Linter) link(instances []*instance) {
 	// Flux fills in a variable when it applies the object.
 	hasVariable := func(key types.NamespacedName) bool { return strings.Contains(key.String(), "${") }
 	for n, i := range instances {
-		l.report(i, i.kind.Links(i.node.Key, dependson.Links{Unsure: true, Missing: slices.DeleteFunc(missing[n], hasVariable)}))
+		l.report(i, policies.Inspector{Resource: i.kind.Resource}.Links(i.node.Key, dependson.Links{Unsure: true, Missing: slices.DeleteFunc(missing[n], hasVariable)}))
 	}
 
 	// Another check finds those.
@@ -33,6 +34,6 @@ func (l *Linter) link(instances []*instance) {
 			keys = append(keys, placed[n].Key)
 		}
 		first := instances[members[0]]
-		l.report(first, first.kind.Links(first.node.Key, dependson.Links{Cycle: keys}))
+		l.report(first, policies.Inspector{Resource: first.kind.Resource}.Links(first.node.Key, dependson.Links{Cycle: keys}))
 	}
 }

@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
+	"github.com/statute-dev/statute/cmd/statute/internal/checks"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/overlay"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/presets"
 	"github.com/statute-dev/statute/policies"
 )
 
@@ -41,11 +44,15 @@ type numberedFinding struct {
 }
 
 // New returns a linter for objects that are applied in a namespace unless something says otherwise.
-func New(config *policies.Config, namespace string) *Linter {
+func New(c *config.Config, namespace string) *Linter {
+	var trees []presets.Tree
+	for _, operator := range config.Operators() {
+		trees = append(trees, operator.Trees...)
+	}
 	return &Linter{
 		namespace:  namespace,
-		catalog:    catalog.New(config),
-		repository: overlay.New(config.Trees()),
+		catalog:    catalog.New(c),
+		repository: overlay.New(trees),
 		entries:    map[string][]numbered{},
 		known:      map[numberedFinding]bool{},
 	}
@@ -63,7 +70,7 @@ func (l *Linter) Add(o *input.Object) *input.Error {
 	defined, fault := l.catalog.Learn(o)
 	switch {
 	case defined != nil:
-		for _, r := range defined.Schema() {
+		for _, r := range append(checks.CRD(defined.Resource), foreseeDenial(defined.Resource)...) {
 			f := finding.OfCRD(o.GetName()).With(r)
 			f.About.File, f.About.Line = o.Document.File, o.Line(schemaPath(o, r))
 			l.found = append(l.found, numberedFinding{l.count, f})
@@ -84,9 +91,9 @@ func (l *Linter) Findings() ([]finding.Located, error) {
 		for _, e := range l.entries[placement.File] {
 			i := l.instance(e, placement)
 			object := e.Object(i.name)
-			l.report(i, i.kind.Manifest(e.Kind.Version, i.namespace, object))
+			l.report(i, policies.Inspector{Resource: i.kind.Resource}.Judge(check.Lint, checks.Creation(i.kind.Resource, e.Kind.Version, i.namespace, object)))
 			if !placement.Patch {
-				i.node = i.kind.Rules().Edges().Node(i.namespace, object)
+				i.node = i.kind.Policy.Rules.Edges().Node(i.namespace, object)
 				instances = append(instances, i)
 			}
 		}

@@ -11,8 +11,9 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/fieldpath"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 type component struct {
@@ -35,7 +36,7 @@ type target struct {
 // Patcher makes a kustomize component for the CRDs that it is shown. It uses JSON
 // patches, since a merge patch would have to repeat and so freeze each schema.
 type Patcher struct {
-	Config *policies.Config
+	Config *config.Config
 	// Retrofit asks for the retrofit's edit in place of the slots that a controller fills.
 	Retrofit bool
 
@@ -71,12 +72,12 @@ func (p *Patcher) Add(o *input.Object) *input.Error {
 }
 
 // guarded makes the build fail, and patch nothing wrongly, if an upgrade reorders the versions.
-func guarded(crd *input.Object, operations []policies.Operation) []policies.Operation {
-	var tests []policies.Operation
+func guarded(crd *input.Object, operations []jsonmap.Operation) []jsonmap.Operation {
+	var tests []jsonmap.Operation
 	for i, version := range versionsOf(crd) {
 		at := fmt.Sprintf("/spec/versions/%d/", i)
-		if slices.ContainsFunc(operations, func(o policies.Operation) bool { return strings.HasPrefix(o.Path, at) }) {
-			tests = append(tests, policies.Operation{Op: "test", Path: at + "name", Value: version["name"]})
+		if slices.ContainsFunc(operations, func(o jsonmap.Operation) bool { return strings.HasPrefix(o.Path, at) }) {
+			tests = append(tests, jsonmap.Operation{Op: "test", Path: at + "name", Value: version["name"]})
 		}
 	}
 	return append(tests, operations...)

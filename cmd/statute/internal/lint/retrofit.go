@@ -6,8 +6,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/internal/jsonmap"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 const retrofitHeader = `# A kustomize component that gives CRDs Statute's retrofit. Save it as
@@ -20,17 +19,16 @@ const retrofitHeader = `# A kustomize component that gives CRDs Statute's retrof
 `
 
 // retrofit makes the webhook's own edit, so that the stored CRD equals the one in Git. Without the label, the webhook would take it out.
-func (p *Patcher) retrofit(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []policies.Operation {
-	metav1.SetMetaDataLabel(&definition.ObjectMeta, retrofitting.Label, "true")
-	for _, r := range p.Config.Inspector(p.Config.Describe(definition)).Schema() {
-		if r.Check == "schema/retrofit-partial" {
-			p.note(crd, r.Version, r.Message)
-		}
+func (p *Patcher) retrofit(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []jsonmap.Operation {
+	metav1.SetMetaDataLabel(&definition.ObjectMeta, retrofit.Label, "true")
+	setup := p.Config.Describe(definition).Retrofit()
+	for _, f := range setup.CheckPlans() {
+		p.note(crd, f.Version, f.Message)
 	}
-	operations := p.Config.RetrofitPatch(crd.Object, true)
-	label := policies.Operation{Op: "add", Path: pointer("metadata", "labels", retrofitting.Label), Value: "true"}
+	operations := jsonmap.Patch(setup.PutIn(crd.Object))
+	label := jsonmap.Operation{Op: "add", Path: pointer("metadata", "labels", retrofit.Label), Value: "true"}
 	if jsonmap.Map(crd.Object, "metadata", "labels") == nil {
-		label.Path, label.Value = pointer("metadata", "labels"), map[string]string{retrofitting.Label: "true"}
+		label.Path, label.Value = pointer("metadata", "labels"), map[string]string{retrofit.Label: "true"}
 	}
 	if operations == nil {
 		return nil

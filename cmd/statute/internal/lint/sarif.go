@@ -3,6 +3,7 @@ package lint
 import (
 	"io"
 	"net/url"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies/rules"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 // The part of SARIF 2.1.0 that code scanners read.
@@ -88,17 +89,12 @@ func WriteSARIF(w io.Writer, version string, findings []finding.Located, faults 
 
 func sarifRules() []sarifRule {
 	var all []sarifRule
-	for _, c := range rules.Checks() {
-		if c.MadeBy&check.Lint != 0 {
-			rule := sarifRule{ID: c.Name, ShortDescription: sarifMessage{c.Summary}}
-			rule.FullDescription.Text = c.Summary + " It is a check of Statute's rule " + c.Rule() + "."
-			rule.Help.Text = strings.TrimSuffix(c.Summary, ".") + "; " + c.Remedy + "."
-			if strings.Contains(c.Remedy, "{") {
-				rule.Help.Text = "Each result says how to mend its object."
-			}
-			rule.Default.Level = levelOf(c.Severity)
-			all = append(all, rule)
-		}
+	for _, c := range config.Checks() {
+		rule := sarifRule{ID: c.Name, ShortDescription: sarifMessage{c.Summary}}
+		rule.FullDescription.Text = c.Summary + " It is a check of Statute's rule " + path.Dir(c.Name) + "."
+		rule.Help.Text = c.Summary + " Each result says how to mend its object."
+		rule.Default.Level = levelOf(c.Severity)
+		all = append(all, rule)
 	}
 	return all
 }

@@ -27,17 +27,17 @@ const slotsHeader = `# A kustomize component that lets CRDs store an observedGen
 `
 
 // slots gives each version without a slot one at the top level, and one in each list of conditions.
-func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []policies.Operation {
-	inspector := p.Config.Inspector(p.Config.Describe(definition))
-	for _, r := range inspector.Schema() {
+func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []jsonmap.Operation {
+	described := p.Config.Describe(definition)
+	for _, r := range policies.CheckSchemas(described) {
 		if r.Check == "schema/no-status-subresource" {
 			p.note(crd, r.Version, "no status subresource is added. With one, the API server drops the status that a controller writes to the main resource.")
 		}
 	}
-	var operations []policies.Operation
+	var operations []jsonmap.Operation
 	for i, version := range versionsOf(crd) {
 		name := definition.Spec.Versions[i].Name
-		for _, parent := range slotless(inspector.CRD().Version(name)) {
+		for _, parent := range slotless(described.Version(name)) {
 			add, ok := addSlot(version, parent)
 			if !ok {
 				p.note(crd, name, strings.Join(parent, ".")+" is not an object with named fields, or has an "+slot+" of another type, so it gets no slot.")
@@ -62,7 +62,7 @@ func slotless(v summary.Version) []fieldpath.Path {
 	return parents
 }
 
-func addSlot(version map[string]any, parent []string) (policies.Operation, bool) {
+func addSlot(version map[string]any, parent []string) (jsonmap.Operation, bool) {
 	keys := []string{"schema", "openAPIV3Schema"}
 	for _, step := range parent {
 		if step == "[]" {
@@ -73,11 +73,11 @@ func addSlot(version map[string]any, parent []string) (policies.Operation, bool)
 	}
 	holder := jsonmap.Map(version, keys...)
 	if holder["type"] != "object" || cmp.Or(holder["additionalProperties"], any(true)) != true || jsonmap.Map(holder, "properties", slot) != nil {
-		return policies.Operation{}, false
+		return jsonmap.Operation{}, false
 	}
 	field := map[string]string{"type": "integer", "format": "int64", "description": "The metadata.generation that this was computed from."}
 	if holder["properties"] == nil {
-		return policies.Operation{Op: "add", Path: pointer(keys...) + "/properties", Value: map[string]map[string]string{slot: field}}, true
+		return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties", Value: map[string]map[string]string{slot: field}}, true
 	}
-	return policies.Operation{Op: "add", Path: pointer(keys...) + "/properties/" + slot, Value: field}, true
+	return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties/" + slot, Value: field}, true
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/graph"
-	"github.com/statute-dev/statute/policies"
 )
 
 // CycleError means that there is no order.
@@ -46,7 +46,7 @@ type Sorter struct {
 }
 
 // New returns a sorter for objects that are applied in a namespace unless they name one.
-func New(config *policies.Config, namespace string) *Sorter {
+func New(config *config.Config, namespace string) *Sorter {
 	return &Sorter{catalog: catalog.New(config), namespace: namespace}
 }
 
@@ -116,7 +116,7 @@ func (s *Sorter) Write(w io.Writer) error {
 
 func (s *Sorter) node(e *catalog.Entry) graph.Node {
 	kind := s.catalog.TypeOf(e.Kind)
-	return kind.Rules().Edges().Node(kind.NamespaceOf(e.Namespace, s.namespace), e.Object(e.Name))
+	return kind.Policy.Rules.Edges().Node(kind.NamespaceOf(e.Namespace, s.namespace), e.Object(e.Name))
 }
 
 func (s *Sorter) cycleError(entries []*catalog.Entry, cycle []int) error {
@@ -126,7 +126,7 @@ func (s *Sorter) cycleError(entries []*catalog.Entry, cycle []int) error {
 		names = append(names, finding.Name(key.Namespace, key.Name))
 	}
 	first := entries[cycle[0]]
-	line := first.Line(s.catalog.TypeOf(first.Kind).Rules().Edges().Path.Path().String())
+	line := first.Line(s.catalog.TypeOf(first.Kind).Policy.Rules.Edges().Path.Path().String())
 	return CycleError{&input.Error{File: first.File, Line: line, Err: fmt.Errorf("%s has a dependency cycle: %s", first.Kind.Kind, graph.Spell(names))}}
 }
 

@@ -13,9 +13,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
-	"github.com/statute-dev/statute/policies"
 )
 
 // Line is one object's.
@@ -72,13 +72,13 @@ func (t *Table) Add(target kind.Target) {
 }
 
 // AddFiles reads the objects in files by the CRDs among them, wherever those stand.
-func (t *Table) AddFiles(config *policies.Config, manifests *input.Manifests, paths []string) {
+func (t *Table) AddFiles(config *config.Config, manifests *input.Manifests, paths []string) {
 	known := catalog.New(config)
 	var objects []*unstructured.Unstructured
 	manifests.Each(paths, func(o *input.Object) *input.Error {
 		_, fault := known.Learn(o)
 		if generation, isGiven := jsonmap.Map(o.Object, "metadata")["generation"]; isGiven {
-			if _, isNumber := health.ParseGeneration(generation); !isNumber {
+			if _, isNumber := jsonmap.Generation(generation); !isNumber {
 				return o.Errorf("metadata.generation", "metadata.generation is %s; give the number, or leave the field out", text.Show(generation))
 			}
 		}
@@ -88,7 +88,7 @@ func (t *Table) AddFiles(config *policies.Config, manifests *input.Manifests, pa
 	for _, o := range objects {
 		k := &kind.Kind{Resource: o.GroupVersionKind().GroupVersion().WithResource("")}
 		if custom := known.TypeOf(o.GroupVersionKind()); custom != nil {
-			k.Inspector, k.Custom = custom.Inspector, true
+			k.CRD, k.Health, k.Custom = custom.Resource, custom.Health(k.Resource.Version), true
 		}
 		t.Add(kind.Target{Kind: k, Object: o})
 	}

@@ -22,7 +22,7 @@ func (r *Requester) blocker(ctx context.Context, t kind.Target) string {
 	found := ""
 	seen := map[types.NamespacedName]bool{}
 	for o := t.Object; o != nil; {
-		node := t.Kind.Rules().Edges().Node(o.GetNamespace(), o.Object)
+		node := t.Kind.CRD.Policy.Rules.Edges().Node(o.GetNamespace(), o.Object)
 		seen[node.Key] = true
 		o = nil
 		for _, key := range node.Needs {

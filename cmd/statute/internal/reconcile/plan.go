@@ -71,7 +71,7 @@ func (p *planner) add(t Target) *step {
 
 func (p *planner) expand(ctx context.Context, s *step) error {
 	if p.WithDependencies {
-		node := s.Kind.Rules().Edges().Node(s.Object.GetNamespace(), s.Object.Object)
+		node := s.Kind.CRD.Policy.Rules.Edges().Node(s.Object.GetNamespace(), s.Object.Object)
 		for i, key := range slices.Concat(node.Needs, node.Follows) {
 			if err := p.link(ctx, s, s.Kind, key, earlier{role: "dependency", needed: i < len(node.Needs)}); err != nil {
 				return err

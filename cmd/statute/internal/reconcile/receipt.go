@@ -33,7 +33,7 @@ type receipt struct {
 
 func newReceipt(t Target) receipt {
 	r := receipt{Target: t, earlier: map[string]bool{"": true}, later: map[string]bool{}, field: t.Kind.Request.HandledPath()}
-	if reconciled := t.Kind.Operator().ReconciledField; reconciled != "" && t.Kind.Request.Acknowledgement == reconcilerequest.Removal {
+	if reconciled := t.Kind.CRD.Operator().ReconciledField; reconciled != "" && t.Kind.Request.Acknowledgement == reconcilerequest.Removal {
 		r.field = fieldpath.Parse(reconciled)
 	}
 	return r

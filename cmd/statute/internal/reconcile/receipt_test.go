@@ -7,14 +7,14 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/summary"
 )
 
 func presetKind(t *testing.T, group, plural string) *kind.Kind {
 	t.Helper()
-	config := ruletest.Config(t, "").WithPresets()
-	inspector := config.Inspector(policies.CRD{Group: group, Plural: plural})
-	return &kind.Kind{Inspector: inspector, Request: &inspector.Rules().ReconcileRequest, Custom: true}
+	parsed := ruletest.Config(t, "").WithPresets()
+	crd := parsed.Resource(summary.CRD{Group: group, Plural: plural})
+	return &kind.Kind{CRD: crd, Request: &crd.Policy.Rules.ReconcileRequest, Custom: true}
 }
 
 func TestArgoCDHasAnsweredOnlyOnceItHasReconciled(t *testing.T) {

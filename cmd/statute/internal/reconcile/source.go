@@ -19,7 +19,7 @@ type source struct {
 
 func sourcesOf(t kind.Target) []source {
 	var sources []source
-	for _, known := range t.Kind.Operator().Sources {
+	for _, known := range t.Kind.CRD.Operator().Sources {
 		s := source{kind: schema.GroupKind{Group: known.Group, Kind: known.Kind}}
 		if joined, _, _ := unstructured.NestedString(t.Object.Object, known.Field...); joined != "" {
 			s.key.Namespace, s.key.Name, _ = strings.Cut(joined, "/")

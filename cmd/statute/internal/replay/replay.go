@@ -14,6 +14,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/webhook"
+	"github.com/statute-dev/statute/webhook/pipeline"
 	"github.com/statute-dev/statute/webhook/review"
 )
 
@@ -22,7 +23,7 @@ const maxFaults = 20
 
 // Options configures Run.
 type Options struct {
-	Snapshot *policies.Snapshot
+	Snapshot *pipeline.Snapshot
 	Phase    policies.Phase
 	// JSON prints the decision log's own lines instead of text.
 	JSON  bool

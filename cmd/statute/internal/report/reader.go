@@ -15,6 +15,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/policies"
 )
@@ -76,7 +77,7 @@ type Reader struct {
 }
 
 // NewReader returns one that knows of some exceptions.
-func NewReader(filter Filter, known []policies.Exception) *Reader {
+func NewReader(filter Filter, known []config.NamedException) *Reader {
 	r := &Reader{
 		filter:     filter,
 		seed:       maphash.MakeSeed(),

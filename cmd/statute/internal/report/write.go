@@ -16,7 +16,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // WriteJSON writes one line for each record, and the totals last.
@@ -107,7 +107,7 @@ func (w Watch) modes() string {
 	_ = json.Unmarshal(w.Modes, &byRule)
 	text := string(w.Mode)
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		if rule != retrofitting.Name && w.Mode.AtMost(byRule[rule]) != w.Mode {
+		if rule != retrofit.Name && w.Mode.AtMost(byRule[rule]) != w.Mode {
 			text += ", " + rule + " in " + string(byRule[rule])
 		}
 	}

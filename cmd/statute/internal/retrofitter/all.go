@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/trust"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Curable names the CRDs that have the retrofit or should, and those whose cure it is.
@@ -17,16 +17,15 @@ func (r *Retrofitter) Curable(ctx context.Context) ([]string, error) {
 	}
 	var names []string
 	for _, crd := range crds {
-		inspector := r.Config.Inspector(crd)
-		state, concerned := inspector.Retrofit()
-		wanted := crd.Marked() || state.State == policies.RetrofitMissing
-		if !concerned && slices.ContainsFunc(trust.OfSchema(inspector), isCurable) {
-			all, err := trust.OfStored(ctx, r.Client, inspector)
+		setup := crd.Retrofit()
+		wanted := crd.IsRetrofitted() || setup.Progress() == retrofit.Missing
+		if bySchema, _ := trust.Assess(ctx, nil, setup); setup.Progress() == "" && slices.ContainsFunc(bySchema, trust.Line.NeedsRetrofit) {
+			all, err := trust.Assess(ctx, r.Client, setup)
 			if err != nil {
 				return nil, err
 			}
-			wanted = slices.ContainsFunc(all, func(t policies.Trust) bool {
-				return isCurable(t) && (t.Objects > 0 || inspector.Reader(t.Version).IsKnown())
+			wanted = slices.ContainsFunc(all, func(l trust.Line) bool {
+				return l.NeedsRetrofit() && (l.Objects > 0 || crd.Health(l.Version).IsKnown())
 			})
 		}
 		if wanted {
@@ -36,8 +35,6 @@ func (r *Retrofitter) Curable(ctx context.Context) ([]string, error) {
 	return names, nil
 }
 
-func isCurable(t policies.Trust) bool { return t.Cure == policies.CureRetrofit }
-
 // Undoable names the CRDs that have any trace of the retrofit.
 func (r *Retrofitter) Undoable(ctx context.Context) ([]string, error) {
 	crds, err := r.Client.CRDs(ctx, r.Config)
@@ -46,7 +43,7 @@ func (r *Retrofitter) Undoable(ctx context.Context) ([]string, error) {
 	}
 	names, err := r.Granted(ctx)
 	for _, crd := range crds {
-		if _, concerned := r.Config.Inspector(crd).Retrofit(); concerned || crd.HasRetrofitLabel() {
+		if setup := crd.Retrofit(); setup.Progress() != "" || setup.HasLabel() {
 			names = append(names, crd.GroupResource().String())
 		}
 	}

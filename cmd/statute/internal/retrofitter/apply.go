@@ -10,7 +10,7 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // Apply labels each CRD, and then stamps the objects of all. A refusal or a failure holds back no other CRD.
@@ -69,15 +69,15 @@ func (r *Retrofitter) plan(stored definition, chosen labels) (definition, error)
 	if err != nil {
 		return definition{}, err
 	}
-	return r.read(patched(labelled.Unstructured, r.Config.RetrofitPatch(labelled.Object, true)))
+	return r.read(patched(labelled.Unstructured, labelled.putIn()))
 }
 
-func patched(o *unstructured.Unstructured, operations []policies.Operation) (*unstructured.Unstructured, error) {
+func patched(o *unstructured.Unstructured, operations []jsonmap.Operation) (*unstructured.Unstructured, error) {
 	text, err := o.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(append([]policies.Operation{}, operations...))
+	encoded, err := json.Marshal(append([]jsonmap.Operation{}, operations...))
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (r *Retrofitter) switchOn(ctx context.Context, name string, chosen labels) 
 		if err == nil {
 			labelled, _, err = r.patchCRD(ctx, name, stored.label(chosen), false)
 		}
-		return err == nil && r.Config.RetrofitPatch(labelled.Object, true) == nil, err
+		return err == nil && labelled.putIn() == nil, err
 	})
 	if errors.Is(err, errTimedOut) {
 		err = errors.New("the server has not made the edit that this command expects; check that both are of one version and have one config")

@@ -3,7 +3,6 @@ package retrofitter
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,20 +10,22 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/retrofit"
+	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // cleanAll takes Statute's fields out of the objects of a CRD that no longer has the mark.
 func (r *Retrofitter) cleanAll(ctx context.Context, d definition, result *Result) (err error) {
-	mender, mends := d.inspector.Mender(true)
+	mender, mends := repair.NewMender(d.crd, retrofit.WasRetrofitted)
 	if !mends {
 		return nil
 	}
 	var failed, unwritten refusals
 	result.Objects, err = r.eachObject(ctx, mender.Resource, func(o *unstructured.Unstructured) error {
-		_, needs := mender.Need(o.Object)
+		_, needs := mender.Need(o)
 		// A field that the schema has lost stays in etcd until the next write, and comes back if the author adds it.
-		hides := d.crd.HasRetrofitLabel() && o.Object["status"] != nil && !mender.IsConverted(o.Object)
+		hides := d.crd.HasLabel() && o.Object["status"] != nil && !mender.IsConverted(o.Object)
 		if !needs && !hides && !slices.ContainsFunc(o.GetManagedFields(), isOurs) {
 			return nil
 		}
@@ -49,20 +50,17 @@ func (r *Retrofitter) cleanAll(ctx context.Context, d definition, result *Result
 	return cmp.Or(err, failed.err())
 }
 
-// clean does not wait for a rest: an undo must end.
-func (r *Retrofitter) clean(ctx context.Context, mender policies.Mender, o *unstructured.Unstructured) (changed bool, err error) {
+// clean does not wait for a rest: an undo must end. It starts again whenever the object has been written meanwhile.
+func (r *Retrofitter) clean(ctx context.Context, mender repair.Mender, o *unstructured.Unstructured) (changed bool, err error) {
 	objects := r.Client.Objects.Resource(mender.Resource).Namespace(o.GetNamespace())
 	err = r.until(ctx, r.Timeout, func(ctx context.Context) (bool, error) {
-		need, _ := mender.Need(o.Object)
-		next, err := r.patchStatus(ctx, mender, o, need)
+		cleaned, err := r.mend(ctx, mender, o)
 		if err == nil {
-			changed = changed || next.GetResourceVersion() != o.GetResourceVersion()
-			next, err = r.disown(ctx, objects, o, next)
+			changed = changed || cleaned.GetResourceVersion() != o.GetResourceVersion()
+			err = disown(ctx, objects, o, cleaned)
 		}
 		if err == nil {
-			o = next
-			_, needs := mender.Need(o.Object)
-			return !needs, nil
+			return true, nil
 		}
 		latest, getErr := objects.Get(ctx, o.GetName(), metav1.GetOptions{})
 		if getErr != nil || latest.GetResourceVersion() == o.GetResourceVersion() {
@@ -75,13 +73,11 @@ func (r *Retrofitter) clean(ctx context.Context, mender policies.Mender, o *unst
 }
 
 // disown gives back what a patch of status has come to own. Only a write to the main resource can.
-func (r *Retrofitter) disown(ctx context.Context, objects dynamic.ResourceInterface, before, after *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func disown(ctx context.Context, objects dynamic.ResourceInterface, before, after *unstructured.Unstructured) error {
 	if !slices.ContainsFunc(after.GetManagedFields(), isOurs) {
-		return after, nil
+		return nil
 	}
-	patch, err := json.Marshal([]policies.Operation{unchanged(after), ownersWithoutUs(before)})
-	if err != nil {
-		return nil, err
-	}
-	return objects.Patch(ctx, after.GetName(), types.JSONPatchType, patch, metav1.PatchOptions{FieldManager: manager})
+	patch := jsonmap.Key([]jsonmap.Operation{unchanged(after), ownersWithoutUs(before)})
+	_, err := objects.Patch(ctx, after.GetName(), types.JSONPatchType, []byte(patch), metav1.PatchOptions{FieldManager: manager})
+	return err
 }

@@ -10,10 +10,8 @@ import (
 	"strings"
 	"time"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -24,9 +22,12 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/internal/status"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 const (
@@ -109,7 +110,7 @@ func (result Result) String() string {
 // Retrofitter works with the user's rights.
 type Retrofitter struct {
 	Client *cluster.Client
-	Config *policies.Config
+	Config *config.Config
 	// Chart has what is known of the installed server.
 	Chart input.ChartValues
 
@@ -125,12 +126,14 @@ type Retrofitter struct {
 // definition is a CRD as it is stored, or as it would be.
 type definition struct {
 	*unstructured.Unstructured
-	crd       policies.CRD
-	inspector policies.Inspector
+	crd retrofit.Setup
 }
 
+func (d definition) putIn() []jsonmap.Operation   { return jsonmap.Patch(d.crd.PutIn(d.Object)) }
+func (d definition) takeOut() []jsonmap.Operation { return jsonmap.Patch(d.crd.TakeOut(d.Object)) }
+
 func (r *Retrofitter) crds() dynamic.ResourceInterface {
-	return r.Client.Objects.Resource(cluster.CRDResource())
+	return r.Client.Objects.Resource(summary.Resource())
 }
 
 func (r *Retrofitter) get(ctx context.Context, name string) (definition, error) {
@@ -138,24 +141,23 @@ func (r *Retrofitter) get(ctx context.Context, name string) (definition, error) 
 }
 
 func (r *Retrofitter) read(o *unstructured.Unstructured, err error) (definition, error) {
-	var typed apiextensionsv1.CustomResourceDefinition
-	if err == nil {
-		err = runtime.DefaultUnstructuredConverter.FromUnstructured(o.Object, &typed)
-	}
 	if err != nil {
 		return definition{}, err
 	}
-	crd := r.Config.Describe(&typed)
-	return definition{o, crd, r.Config.Inspector(crd)}, nil
+	crd, err := r.Config.DescribeObject(o.Object)
+	if err != nil {
+		return definition{}, err
+	}
+	return definition{o, crd.Retrofit()}, nil
 }
 
 // patchCRD also returns the warnings that came with the answer.
-func (r *Retrofitter) patchCRD(ctx context.Context, name string, operations []policies.Operation, dryRun bool) (definition, []string, error) {
-	patch, err := json.Marshal(append([]policies.Operation{}, operations...))
+func (r *Retrofitter) patchCRD(ctx context.Context, name string, operations []jsonmap.Operation, dryRun bool) (definition, []string, error) {
+	patch, err := json.Marshal(append([]jsonmap.Operation{}, operations...))
 	if err != nil {
 		return definition{}, nil, err
 	}
-	request := r.Client.REST.Patch(types.JSONPatchType).Resource(cluster.CRDResource().Resource).Name(name).Param("fieldManager", manager)
+	request := r.Client.REST.Patch(types.JSONPatchType).Resource(summary.Resource().Resource).Name(name).Param("fieldManager", manager)
 	if dryRun {
 		request.Param("dryRun", metav1.DryRunAll)
 	}
@@ -174,8 +176,8 @@ func (r *Retrofitter) patchCRD(ctx context.Context, name string, operations []po
 }
 
 // unchanged makes a patch fail if the object is no longer as it was read.
-func unchanged(o metav1.Object) policies.Operation {
-	return policies.Operation{Op: "replace", Path: "/metadata/resourceVersion", Value: o.GetResourceVersion()}
+func unchanged(o metav1.Object) jsonmap.Operation {
+	return jsonmap.Operation{Op: "replace", Path: "/metadata/resourceVersion", Value: o.GetResourceVersion()}
 }
 
 func (r *Retrofitter) eachObject(ctx context.Context, resource schema.GroupVersionResource, visit func(*unstructured.Unstructured) error) (count int, err error) {

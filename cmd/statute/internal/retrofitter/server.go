@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/retrofit"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 
@@ -33,10 +33,10 @@ func (r *Retrofitter) ask(ctx context.Context, name string, chosen labels) (answ
 	if err != nil {
 		return answer{}, err
 	}
-	operations := append(r.Config.RetrofitPatch(stored.Object, false), stored.label(chosen)...)
+	operations := append(stored.takeOut(), stored.label(chosen)...)
 	answered, warnings, err := r.patchCRD(ctx, name, operations, true)
-	refused := slices.ContainsFunc(warnings, func(text string) bool { return strings.Contains(text, retrofitting.MayNotRepair) })
-	return answer{came: refused || answered.crd.Marked(), mayRepair: !refused && answered.crd.Marked()}, err
+	refused := slices.ContainsFunc(warnings, func(text string) bool { return strings.Contains(text, retrofit.MayNotRepair) })
+	return answer{came: refused || answered.crd.IsRetrofitted(), mayRepair: !refused && answered.crd.IsRetrofitted()}, err
 }
 
 // prepareServer returns once a server answers that may repair the resource. It leaves no grant otherwise.
@@ -69,7 +69,7 @@ func (r *Retrofitter) prepareServer(ctx context.Context, resource schema.GroupRe
 		return err
 	}
 	rules, _ := json.Marshal(repairRules(resource))
-	return fmt.Errorf("%s; add %s to the chart's rbac.repairGroups, or these rules to a ClusterRole of its account: %s", retrofitting.MayNotRepair, resource.Group, rules)
+	return fmt.Errorf("%s; add %s to the chart's rbac.repairGroups, or these rules to a ClusterRole of its account: %s", retrofit.MayNotRepair, resource.Group, rules)
 }
 
 // awaitEntry returns once the API server is told to send a resource's status writes for their stamp, if the user may see that.

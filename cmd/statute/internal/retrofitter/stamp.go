@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
-	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/retrofit"
+	"github.com/statute-dev/statute/retrofit/repair"
 )
 
 // refusals collects the objects that could not be patched, so that one holds back no other.
@@ -40,7 +40,7 @@ func (r *refusals) err() error {
 
 // stampAll does once what the server's repair does. An object that was just written gets its rest first.
 func (r *Retrofitter) stampAll(ctx context.Context, d definition, result *Result) (err error) {
-	mender, mends := d.inspector.Mender(true)
+	mender, mends := repair.NewMender(d.crd, retrofit.WasRetrofitted)
 	if !mends {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (r *Retrofitter) stampAll(ctx context.Context, d definition, result *Result
 // stamping is the work on one resource.
 type stamping struct {
 	*Retrofitter
-	mender policies.Mender
+	mender repair.Mender
 	result *Result
 	failed refusals
 	// resting has the Sign of each object that was just written, and rested is when the last of them is due.
@@ -67,14 +67,14 @@ type stamping struct {
 }
 
 func (s *stamping) begin(ctx context.Context, o *unstructured.Unstructured) error {
-	need, needs := s.mender.Need(o.Object)
+	need, needs := s.mender.Need(o)
 	rest := s.restLeft(o)
 	switch {
 	case !needs:
 	case need.Wait != "":
 		s.result.passOver(o, need.Wait)
 	case need.Assumes:
-		s.result.passOver(o, "the server assumes its generation, once the controller has had "+s.mender.AssumeAfter.String())
+		s.result.passOver(o, "the server assumes its generation, once the controller has had "+s.mender.AssumeAfter().String())
 	case s.DryRun:
 		s.result.Patched++
 	case rest > 0:
@@ -89,7 +89,7 @@ func (s *stamping) begin(ctx context.Context, o *unstructured.Unstructured) erro
 // resume does not let a heartbeat put an object off.
 func (s *stamping) resume(ctx context.Context, o *unstructured.Unstructured) error {
 	sign, wasResting := s.resting[o.GetUID()]
-	need, needs := s.mender.Need(o.Object)
+	need, needs := s.mender.Need(o)
 	switch {
 	case !wasResting || !needs:
 	case need.Sign != sign:
@@ -101,7 +101,7 @@ func (s *stamping) resume(ctx context.Context, o *unstructured.Unstructured) err
 }
 
 func (s *stamping) stamp(ctx context.Context, o *unstructured.Unstructured) error {
-	switch err := s.mend(ctx, s.mender, o); {
+	switch _, err := s.mend(ctx, s.mender, o); {
 	case errors.Is(err, errTimedOut):
 		return fmt.Errorf("the webhook has not stamped %s within %s", finding.Name(o.GetNamespace(), o.GetName()), s.Timeout)
 	case apierrors.IsConflict(err):
@@ -123,24 +123,17 @@ func (r *Retrofitter) restLeft(o metav1.Object) time.Duration {
 			written = entry.Time.Time
 		}
 	}
-	return min(retrofit.Rest, written.Add(retrofit.Rest).Sub(r.Client.Now())).Round(time.Second)
+	return min(repair.Rest, written.Add(repair.Rest).Sub(r.Client.Now())).Round(time.Second)
 }
 
-// mend patches an object until that has taken effect.
-func (r *Retrofitter) mend(ctx context.Context, mender policies.Mender, o *unstructured.Unstructured) error {
-	return r.until(ctx, r.Timeout, func(ctx context.Context) (bool, error) {
-		need, _ := mender.Need(o.Object)
-		next, err := r.patchStatus(ctx, mender, o, need)
-		if err != nil {
-			return false, err
+// mend patches an object until that has taken effect, since new webhooks take a moment.
+func (r *Retrofitter) mend(ctx context.Context, mender repair.Mender, o *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	err := r.until(ctx, r.Timeout, func(ctx context.Context) (_ bool, err error) {
+		need, _ := mender.Need(o)
+		if o, err = mender.Mend(ctx, r.Client.Objects, need, manager); errors.Is(err, repair.ErrNoEffect) {
+			return false, nil
 		}
-		o = next
-		need, needs := mender.Need(o.Object)
-		return !needs || need.Assumes, nil
+		return true, err
 	})
-}
-
-func (r *Retrofitter) patchStatus(ctx context.Context, mender policies.Mender, o metav1.Object, need policies.Need) (*unstructured.Unstructured, error) {
-	patch := mender.Patch(need, o.GetName(), o.GetResourceVersion(), manager)
-	return r.Client.Objects.Resource(mender.Resource).Namespace(o.GetNamespace()).Patch(ctx, o.GetName(), patch.Type, patch.Body, patch.Options, "status")
+	return o, err
 }

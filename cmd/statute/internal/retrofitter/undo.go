@@ -11,9 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 
+	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 const byPolicy = "a policy has rules.retrofit for it; take that out of the config"
@@ -48,11 +48,11 @@ func (r *Retrofitter) Undo(ctx context.Context, names []string) []Result {
 // restore returns the CRD as its author wrote it.
 func (r *Retrofitter) restore(ctx context.Context, result *Result) (definition, error) {
 	stored, err := r.get(ctx, result.Name)
-	if err != nil || !stored.crd.Marked() && !stored.crd.HasRetrofitLabel() {
+	if err != nil || !stored.crd.IsRetrofitted() && !stored.crd.HasLabel() {
 		return stored, err
 	}
 	result.Outcome = Undone
-	operations := append(r.Config.RetrofitPatch(stored.Object, false), stored.label(labels{retrofitting.Label: retrofitting.Undoing})...)
+	operations := append(stored.takeOut(), stored.label(labels{retrofit.Label: retrofit.Undoing})...)
 	if r.DryRun {
 		return r.read(patched(stored.Unstructured, operations))
 	}
@@ -62,7 +62,7 @@ func (r *Retrofitter) restore(ctx context.Context, result *Result) (definition, 
 		if restored, _, err = r.patchCRD(ctx, result.Name, operations, dryRun); err != nil {
 			return definition{}, err
 		}
-		if restored.crd.Marked() {
+		if restored.crd.IsRetrofitted() {
 			return definition{}, errors.New("the server puts the retrofit back, because " + byPolicy + " first")
 		}
 	}
@@ -83,7 +83,7 @@ func (r *Retrofitter) finish(ctx context.Context, d definition, result *Result) 
 	if err != nil || d.Unstructured == nil {
 		return err
 	}
-	if _, wanted := d.inspector.Retrofit(); wanted {
+	if d.crd.Progress() != "" {
 		result.warn("a later write of the CRD can put the retrofit back, because %s", byPolicy)
 	}
 	if r.DryRun {
@@ -97,7 +97,7 @@ func (r *Retrofitter) unlabel(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	operations := stored.label(labels{retrofitting.Label: "", retrofitting.TranslateLabel: "", retrofitting.AssumeLabel: ""})
+	operations := stored.label(labels{retrofit.Label: "", retrofit.TranslateLabel: "", retrofit.AssumeLabel: ""})
 	if slices.ContainsFunc(stored.GetManagedFields(), isOurs) {
 		operations = append(operations, ownersWithoutUs(stored))
 	}
@@ -110,7 +110,7 @@ func (r *Retrofitter) unlabel(ctx context.Context, name string) error {
 // giveBack restores who owns the CRD's fields. Whoever edits a schema comes to own all
 // versions, and the installer's next server-side apply would conflict with that.
 func (r *Retrofitter) giveBack(ctx context.Context, before definition) error {
-	_, _, err := r.patchCRD(ctx, before.GetName(), []policies.Operation{ownersWithoutUs(before)}, false)
+	_, _, err := r.patchCRD(ctx, before.GetName(), []jsonmap.Operation{ownersWithoutUs(before)}, false)
 	return err
 }
 
@@ -119,13 +119,13 @@ func isOurs(entry metav1.ManagedFieldsEntry) bool {
 }
 
 // ownersWithoutUs sets managedFields to those of an object, less Statute's own.
-func ownersWithoutUs(o metav1.Object) policies.Operation {
+func ownersWithoutUs(o metav1.Object) jsonmap.Operation {
 	owners := slices.DeleteFunc(o.GetManagedFields(), isOurs)
 	if len(owners) == 0 {
 		// An empty list would leave them as they are.
 		owners = []metav1.ManagedFieldsEntry{{}}
 	}
-	return policies.Operation{Op: "add", Path: "/metadata/managedFields", Value: owners}
+	return jsonmap.Operation{Op: "add", Path: "/metadata/managedFields", Value: owners}
 }
 
 // ignoreNotFound lets the grant of a deleted CRD go too.

@@ -17,16 +17,14 @@ import (
 // vet sets the outcome of a CRD that should not be edited.
 func (r *Retrofitter) vet(ctx context.Context, stored, planned definition, result *Result) error {
 	var leftOut []string
-	for _, remark := range planned.inspector.Schema() {
-		if remark.Check == "schema/retrofit-partial" {
-			leftOut = append(leftOut, fmt.Sprintf("%s: in %s, %s", remark.Check, remark.Version, remark.Message))
-		}
+	for _, f := range planned.crd.CheckPlans() {
+		leftOut = append(leftOut, fmt.Sprintf("%s: in %s, %s", f.Check, f.Version, f.Message))
 	}
 	switch {
-	case !planned.crd.Marked() && leftOut == nil:
+	case !planned.crd.IsRetrofitted() && leftOut == nil:
 		result.Outcome, result.Message = Unchanged, "the retrofit has nothing to add"
 		return nil
-	case !planned.crd.Marked():
+	case !planned.crd.IsRetrofitted():
 		result.Outcome, result.Message = Refused, leftOut[0]
 		if r.Force {
 			result.Outcome = Unchanged
@@ -34,11 +32,9 @@ func (r *Retrofitter) vet(ctx context.Context, stored, planned definition, resul
 		return nil
 	}
 	result.Warnings = append(result.Warnings, leftOut...)
-	now, _ := stored.inspector.Retrofit()
-	then, _ := planned.inspector.Retrofit()
-	result.Options = then.Options()
-	isRepeat := stored.crd.Marked() && slices.Equal(now.Options(), then.Options())
-	if keeper := stored.crd.Keeper; keeper != "" && !stored.crd.Marked() {
+	result.Options = planned.crd.OptionsAtWork()
+	isRepeat := stored.crd.IsRetrofitted() && slices.Equal(stored.crd.OptionsAtWork(), result.Options)
+	if keeper := stored.crd.Keeper; keeper != "" && !stored.crd.IsRetrofitted() {
 		r.refuse(result, keeper+" rewrites or compares this CRD, and would drop the edit or stop at it",
 			"change the CRD at its source, or use `statute wait`")
 	}
@@ -60,13 +56,13 @@ type heldBack struct {
 // foresee names each object on which Helm will change its mind.
 func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *Result) (held heldBack, err error) {
 	resource := planned.crd.GroupResource().WithVersion(planned.crd.Versions()[0])
-	reader := planned.inspector.Reader(resource.Version)
+	reader, stamper := planned.crd.Health(resource.Version), planned.crd.Stamper(resource.Version)
 	verbs := map[kstatus.Status]string{kstatus.CurrentStatus: "passes it", kstatus.FailedStatus: "fails on it"}
 	verbOn := func(object map[string]any) string {
 		return cmp.Or(verbs[health.Kstatus(object).Status], "waits for it")
 	}
 	result.Objects, err = r.eachObject(ctx, resource, func(o *unstructured.Unstructured) error {
-		before, after := verbOn(o.Object), verbOn(planned.inspector.Stamped(resource.Version, o.Object))
+		before, after := verbOn(o.Object), verbOn(stamper.Preview(o.Object))
 		reading := reader.Read(retrofit.Bare(o.Object))
 		said := text.Cut(cmp.Or(reading.Message, string(reading.State)))
 		if before == after {
@@ -82,7 +78,7 @@ func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *R
 		held.count++
 		if held.count == 1 {
 			held.first = remarkOn(o, said)
-			held.dialect = planned.inspector.Suggest(resource.Version, retrofit.Bare(o.Object))
+			held.dialect = reader.Suggest(resource.Resource, retrofit.Bare(o.Object))
 		}
 		return nil
 	})
@@ -100,7 +96,7 @@ func (r *Retrofitter) vetObjects(planned definition, held heldBack, result *Resu
 		}
 		harm := fmt.Sprintf("kstatus reads %d of its objects as ready that it would then wait for, such as %s (%s)", held.count, held.first.Object, held.first.Message)
 		r.refuse(result, harm, remedy)
-	case result.Objects == 0 && !planned.inspector.Reader(planned.crd.Versions()[0]).IsKnown():
+	case result.Objects == 0 && !planned.crd.Health(planned.crd.Versions()[0]).IsKnown():
 		result.warn("it has no object to show that its controller reports; if it does not, readers will wait for ever")
 	}
 }

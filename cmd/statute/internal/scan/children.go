@@ -8,29 +8,30 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
 )
 
 // children lists the kinds of child to scan. With CRD names, only those of their policies count.
-func (r *run) children(all, chosen []policies.CRD) []policies.Enrolment {
+func (r *run) children(all, chosen []config.Resource) []policies.Enrolment {
 	wanted := map[string]bool{}
 	for _, crd := range chosen {
-		wanted[r.config.Inspector(crd).Enrolment().Policy] = true
+		wanted[crd.Policy.Name] = wanted[crd.Policy.Name] || crd.IsEnrolled()
 	}
-	return slices.DeleteFunc(r.config.Snapshot(all, r.ExcludeNamespaces).Enrolments, func(e policies.Enrolment) bool {
+	return slices.DeleteFunc(policies.NewSnapshot(r.config, all, r.ExcludeNamespaces).Enrolments, func(e policies.Enrolment) bool {
 		return !e.Child || len(r.Names) > 0 && !wanted[e.Policy]
 	})
 }
 
 // scanChildren reads metadata only, which is all that identity needs.
 func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
-	inspector := r.config.InspectorOf(e)
-	row := r.start(e, inspector)
-	row.InForce = r.inForce(e, func(config *policies.Config) policies.Inspector { return config.InspectorOf(e) })
+	child := r.config.Child(e.Policy, e.Resource)
+	row := r.start(e, child)
+	row.InForce = r.inForce(child, func(c *config.Config) config.Resource { return c.Child(e.Policy, e.Resource) })
 	served, err := r.Client.Discover(e.Resource)
 	if err != nil {
-		r.unreadable(ctx, row, inspector, err)
+		r.unreadable(ctx, row, child, err)
 		return
 	}
 	if served == nil {
@@ -46,14 +47,14 @@ func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
 	}
 	source := listing.Source{Resource: e.Resource.WithVersion(served.Version), Namespace: r.Namespace, MetadataOnly: true}
 	ofKind := finding.Subject{APIVersion: source.Resource.GroupVersion().String(), Kind: served.Kind, Version: served.Version}
-	census := inspector.Census()
+	census := policies.Inspector{Resource: child}.Census()
 	err = cluster.Each(ctx, r.Client, source, func(o *metav1.PartialObjectMetadata) error {
-		if r.count(row, inspector, o) {
+		if r.count(row, child, o) {
 			r.report(row, ofKind.Of(o), census(o)...)
 		}
 		return nil
 	})
 	if err != nil {
-		r.unreadable(ctx, row, inspector, err)
+		r.unreadable(ctx, row, child, err)
 	}
 }

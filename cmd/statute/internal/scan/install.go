@@ -5,11 +5,12 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
 // examine reports what doctor would.
-func (r *run) examine(ctx context.Context, crds []policies.CRD) (err error) {
+func (r *run) examine(ctx context.Context, crds []config.Resource) (err error) {
 	if r.install, err = r.Doctor.Examine(ctx, crds); err != nil {
 		return err
 	}
@@ -26,15 +27,21 @@ func (r *run) examine(ctx context.Context, crds []policies.CRD) (err error) {
 		r.emit(finding.Subject{Kind: "Install"}.With(f))
 	}
 	for _, f := range r.Doctor.Hints(r.config, crds) {
-		r.emit(finding.Subject{Kind: "Config", Name: r.config.Hash()}.With(f))
+		r.emit(finding.Subject{Kind: "Config", Name: r.config.Hash}.With(f))
 	}
 	return nil
 }
 
-// inForce is nil if that is not known. inspect finds the resource under any config.
-func (r *run) inForce(e policies.Enrolment, inspect func(*policies.Config) policies.Inspector) *bool {
-	if installed := r.install.Config; installed != nil && (e.Policy == "" || inspect(installed).Treatment() != inspect(r.config).Treatment()) {
+// inForce is nil if that is not known. find gives the resource under any config.
+func (r *run) inForce(resource config.Resource, find func(*config.Config) config.Resource) *bool {
+	if installed := r.install.Config; installed != nil && (!resource.IsEnrolled() || treatment(find(installed)) != treatment(resource)) {
 		return new(false)
 	}
 	return r.install.InForce
+}
+
+// treatment is equal for two configs that treat a resource alike.
+func treatment(r config.Resource) string {
+	p := r.Policy
+	return jsonmap.Key([]any{p.Name, r.Mode.AtMost(r.Config.MaxMode), p.Rules, p.Namespaces, p.Exempt, p.ExcusesFor(r.Name()), r.Config.NamespaceSelector})
 }

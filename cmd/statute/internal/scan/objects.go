@@ -8,59 +8,81 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/statute-dev/statute/cmd/statute/internal/checks"
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
+	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/internal/listing"
+	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/dependson"
+	"github.com/statute-dev/statute/retrofit"
 )
 
-func (r *run) scanCRD(ctx context.Context, crd policies.CRD) {
-	inspector := r.config.Inspector(crd)
-	e := inspector.Enrolment(r.ExcludeNamespaces...)
-	row := r.start(e, inspector)
-	row.InForce = r.inForce(e, func(config *policies.Config) policies.Inspector { return config.Inspector(crd) })
-	if retrofit, concerned := inspector.Retrofit(); concerned {
-		row.Retrofit = retrofit.State
-	}
-	r.report(row, finding.OfCRD(row.Resource), inspector.StoredSchema()...)
+func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
+	inspector := policies.Inspector{Resource: crd}
+	row := r.start(enrolmentOf(crd, r.ExcludeNamespaces), crd)
+	row.InForce = r.inForce(crd, func(c *config.Config) config.Resource { return c.Resource(crd.CRD) })
+	row.Retrofit = crd.Retrofit().Progress()
+	r.report(row, finding.OfCRD(row.Resource), append(checks.CRD(crd), crd.Excuse("", crd.Name(), crd.Retrofit().CheckApplied()...)...)...)
+
 	versions := crd.Versions()
 	if len(versions) == 0 || r.Namespace != "" && !crd.Namespaced {
 		return
 	}
 	source := listing.Source{Resource: crd.GroupResource().WithVersion(versions[0]), Namespace: r.Namespace}
 	ofKind := finding.Subject{APIVersion: source.Resource.GroupVersion().String(), Kind: crd.Kind, Version: versions[0]}
-	census := inspector.Census()
+	census, stamper := inspector.Census(), crd.Retrofit().Stamper(versions[0])
 	var all graph.Graph
 	var dependants []graph.Node
 	err := cluster.Each(ctx, r.Client, source, func(o *unstructured.Unstructured) error {
-		node := inspector.Rules().Edges().Node(o.GetNamespace(), o.Object)
+		node := crd.Policy.Rules.Edges().Node(o.GetNamespace(), o.Object)
 		all.Set(node)
 		var remarks []check.Finding
-		if r.count(row, inspector, o) {
-			remarks = append(inspector.Stored(ofKind.Version, o.GetNamespace(), o.Object), census(o)...)
+		if r.count(row, crd, o) {
+			remarks = append(checkStored(crd, ofKind.Version, o), census(o)...)
 			if node.Needs != nil || node.Follows != nil {
 				dependants = append(dependants, node)
 			}
-		} else {
-			// The retrofit reaches every namespace.
-			remarks = inspector.Stamps(ofKind.Version, o.Object)
 		}
-		r.report(row, ofKind.Of(o), r.due(row, inspector, o, remarks)...)
+		// The retrofit reaches every namespace.
+		remarks = append(remarks, crd.Excuse(o.GetNamespace(), o.GetName(), checkRetrofit(stamper, o.Object)...)...)
+		r.report(row, ofKind.Of(o), r.due(row, stamper.Reader, o, remarks)...)
 		return nil
 	})
 	if err != nil {
-		r.unreadable(ctx, row, inspector, err)
+		r.unreadable(ctx, row, crd, err)
 		return
 	}
 	r.checkLinks(row, ofKind, inspector, &all, dependants)
 }
 
+// enrolmentOf has no policy for a CRD that is not enrolled.
+func enrolmentOf(crd config.Resource, excludedNamespaces []string) (e policies.Enrolment) {
+	e = policies.EnrolmentOf(crd, excludedNamespaces)
+	if slices.ContainsFunc(crd.Schemas, func(v summary.Version) bool { return v.Served && retrofit.Mutates(v) }) {
+		e.Modes[retrofit.Name] = check.Warn
+	}
+	if !crd.IsEnrolled() {
+		e.Policy = ""
+	}
+	return e
+}
+
+// checkStored evaluates what creating an object again would meet, and the write that gave it its status.
+func checkStored(crd config.Resource, version string, o *unstructured.Unstructured) []check.Finding {
+	written := checks.StatusWrite(crd, version, map[string]any{"metadata": o.Object["metadata"]}, o.Object)
+	written.AtRest = true
+	inspector := policies.Inspector{Resource: crd}
+	return append(inspector.Judge(check.Scan, checks.Creation(crd, version, o.GetNamespace(), o.Object)), inspector.Judge(check.Scan, written)...)
+}
+
 // due leaves out the waits that are no fault yet.
-func (r *run) due(row *Row, inspector policies.Inspector, o *unstructured.Unstructured, remarks []check.Finding) []check.Finding {
+func (r *run) due(row *Row, reader health.Reader, o *unstructured.Unstructured, remarks []check.Finding) []check.Finding {
 	var due []check.Finding
 	undated := false
 	for _, remark := range remarks {
@@ -68,7 +90,7 @@ func (r *run) due(row *Row, inspector policies.Inspector, o *unstructured.Unstru
 			due = append(due, remark)
 			continue
 		}
-		if reader := inspector.Reader(o.GroupVersionKind().Version); kind.Suspension(reader, o) != "" || kind.HasNoController(reader, o) {
+		if kind.Suspension(reader, o) != "" || kind.HasNoController(reader, o) {
 			continue
 		}
 		age, dated := r.waiting.age(o, remark, r.Client.Now())

@@ -9,6 +9,7 @@ import (
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/childidentity"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Row describes one CRD, or one kind of child.
@@ -24,8 +25,8 @@ type Row struct {
 	Rules   []string              `json:"rules"`
 	Modes   map[string]check.Mode `json:"modes"`
 	policies.Reach
-	Inactive []policies.Inactive    `json:"inactive"`
-	Retrofit policies.RetrofitState `json:"retrofit,omitempty"`
+	Inactive []policies.Inactive `json:"inactive"`
+	Retrofit retrofit.Progress   `json:"retrofit,omitempty"`
 	// UnusedKeys are identity keys that no object of the policy has.
 	UnusedKeys []string `json:"unusedKeys"`
 	Objects    int      `json:"objects"`
@@ -41,19 +42,23 @@ type Row struct {
 }
 
 func rowOf(e policies.Enrolment) *Row {
-	return &Row{
+	row := &Row{
 		Record:      "resource",
 		Resource:    e.Resource.String(),
 		Policy:      e.Policy,
 		Mode:        e.Mode,
 		Child:       e.Child,
-		Rules:       append([]string{}, e.Rules...),
+		Rules:       append([]string{}, e.Rules()...),
 		Modes:       e.Modes,
 		Reach:       e.Reach,
 		Inactive:    append([]policies.Inactive{}, e.Inactive...),
 		UnusedKeys:  []string{},
 		ByNamespace: map[string]int{},
 	}
+	if e.Policy == "" {
+		clear(row.Modes)
+	}
+	return row
 }
 
 // keyUse notes which of a policy's identity keys some object has. A key that

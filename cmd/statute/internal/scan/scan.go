@@ -15,6 +15,7 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/doctor"
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/policies"
 )
@@ -22,7 +23,7 @@ import (
 // Scanner remembers between runs since when each object has been waiting.
 type Scanner struct {
 	Client *cluster.Client
-	Config *policies.Config
+	Config *config.Config
 	Doctor doctor.Doctor
 	// Unattended leaves out the hint about what the caller may not test, which each scan would repeat.
 	Unattended bool
@@ -43,7 +44,7 @@ type Scanner struct {
 type run struct {
 	*Scanner
 	// config lacks the exceptions that have ended.
-	config   *policies.Config
+	config   *config.Config
 	emit     func(finding.Located)
 	selected func(namespace string) bool
 	install  doctor.Result
@@ -60,6 +61,9 @@ func (s *Scanner) Run(ctx context.Context, emit func(finding.Located)) ([]*Row, 
 		return nil, err
 	}
 	r := &run{Scanner: s, config: s.Config.At(s.Client.Now()), emit: emit, keys: map[string]*keyUse{}}
+	for i, crd := range all {
+		all[i] = r.config.Resource(crd.CRD)
+	}
 	crds, err := r.choose(all)
 	if err != nil {
 		return nil, err
@@ -87,12 +91,12 @@ func (s *Scanner) Run(ctx context.Context, emit func(finding.Located)) ([]*Row, 
 	return r.rows, ctx.Err()
 }
 
-func (r *run) start(e policies.Enrolment, inspector policies.Inspector) *Row {
+func (r *run) start(e policies.Enrolment, resource config.Resource) *Row {
 	row := rowOf(e)
 	row.keys = r.keys[e.Policy]
 	// A policy's keys may be on any of its resources. Labelled CRDs have nothing in common.
-	if row.keys == nil || e.Policy == "defaults" || e.Policy == "" {
-		row.keys = newKeyUse(&inspector.Rules().ChildIdentity)
+	if row.keys == nil || e.Policy == config.DefaultsName || e.Policy == "" {
+		row.keys = newKeyUse(&resource.Policy.Rules.ChildIdentity)
 		r.keys[e.Policy] = row.keys
 	}
 	r.rows = append(r.rows, row)
@@ -101,9 +105,9 @@ func (r *run) start(e policies.Enrolment, inspector policies.Inspector) *Row {
 }
 
 // count reports whether the webhook would judge an object.
-func (r *run) count(row *Row, inspector policies.Inspector, o metav1.Object) bool {
+func (r *run) count(row *Row, resource config.Resource, o metav1.Object) bool {
 	const progressEvery = 100
-	if !r.selected(o.GetNamespace()) || !inspector.Covers(o.GetNamespace()) {
+	if !r.selected(o.GetNamespace()) || !resource.Policy.Covers(o.GetNamespace()) {
 		return false
 	}
 	row.keys.note(o)
@@ -133,35 +137,31 @@ func (r *run) report(row *Row, about finding.Subject, remarks ...check.Finding) 
 	}
 }
 
-func (r *run) unreadable(ctx context.Context, row *Row, inspector policies.Inspector, err error) {
+func (r *run) unreadable(ctx context.Context, row *Row, resource config.Resource, err error) {
 	if ctx.Err() != nil || apierrors.IsNotFound(err) {
 		return
 	}
 	row.Unreadable = true
 	row.keys.incomplete = true
-	r.report(row, finding.Subject{Kind: "Resource", Name: row.Resource}, inspector.Unreadable(err)...)
+	f := check.New("scan/unreadable", "", "its objects were not judged: %v; in the chart, a group that the scan may not list belongs in scan.readGroups", err)
+	r.report(row, finding.Subject{Kind: "Resource", Name: row.Resource}, resource.Excuse("", "", f)...)
 }
 
-func (r *run) choose(all []policies.CRD) ([]policies.CRD, error) {
+func (r *run) choose(all []config.Resource) ([]config.Resource, error) {
 	for _, name := range r.Names {
-		if !slices.ContainsFunc(all, func(crd policies.CRD) bool { return crd.GroupResource().String() == name }) {
+		if !slices.ContainsFunc(all, func(crd config.Resource) bool { return crd.GroupResource().String() == name }) {
 			return nil, fmt.Errorf("there is no CRD named %q; give its full name, as `kubectl get crds` does", name)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(crd policies.CRD) bool {
+	return slices.DeleteFunc(slices.Clone(all), func(crd config.Resource) bool {
 		return len(r.Names) > 0 && !slices.Contains(r.Names, crd.GroupResource().String()) ||
-			r.EnrolledOnly && !isEnrolled(r.config.Inspector(crd))
+			r.EnrolledOnly && !crd.IsEnrolled() && crd.Retrofit().Progress() == ""
 	}), nil
-}
-
-func isEnrolled(inspector policies.Inspector) bool {
-	_, retrofitted := inspector.Retrofit()
-	return retrofitted || inspector.Enrolment().Policy != ""
 }
 
 // namespaces returns the test that the registration's namespaceSelector makes.
 func (r *run) namespaces(ctx context.Context) (func(string) bool, error) {
-	selector, err := metav1.LabelSelectorAsSelector(r.config.NamespaceSelector())
+	selector, err := metav1.LabelSelectorAsSelector(r.config.NamespaceSelector.Meta())
 	if err != nil {
 		return nil, err
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/policies/observedgeneration"
 	"github.com/statute-dev/statute/policies/reconcilerequest"
-	"github.com/statute-dev/statute/policies/rules/retrofitting"
 	"github.com/statute-dev/statute/policies/spectrigger"
 	"github.com/statute-dev/statute/policies/statuschurn"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // column shows one rule's mode. Its heading is short, so that all fit on a line.
@@ -25,7 +25,7 @@ func columnsFor(rows []*Row) []column {
 		{"TRIGGER", spectrigger.Name},
 		{"IDENTITY", childidentity.Name},
 		{"GENERATION", observedgeneration.Name},
-		{"RETROFIT", retrofitting.Name},
+		{"RETROFIT", retrofit.Name},
 		{"CONDS", conditions.Name},
 		{"CHURN", statuschurn.Name},
 		{"DEPENDS", dependson.Name},
@@ -35,7 +35,7 @@ func columnsFor(rows []*Row) []column {
 }
 
 func (c column) cell(row *Row) string {
-	if c.rule == retrofitting.Name {
+	if c.rule == retrofit.Name {
 		return string(row.Retrofit)
 	}
 	return string(row.Modes[c.rule])

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 func TestTheTableFits100Columns(t *testing.T) {
@@ -17,7 +17,7 @@ func TestTheTableFits100Columns(t *testing.T) {
 		Policy:     strings.Repeat("policy", 10),
 		Mode:       check.Enforce,
 		Modes:      map[string]check.Mode{"spec-trigger": check.Enforce, "observed-generation": check.Audit, "status-churn": check.Warn, "depends-on": check.Warn},
-		Retrofit:   policies.RetrofitPartial,
+		Retrofit:   retrofit.Partial,
 		UnusedKeys: []string{"misspelled"},
 		Unreadable: true,
 	}})

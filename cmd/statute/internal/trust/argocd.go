@@ -17,9 +17,9 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/health/export"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/internal/text"
-	"github.com/statute-dev/statute/policies"
 )
 
 // maxScript is the most that a ConfigMap holds.
@@ -40,7 +40,7 @@ type ArgoCD struct {
 }
 
 // Patch returns a kustomize patch of argocd-cm.
-func (a *ArgoCD) Patch(ctx context.Context, crds []policies.CRD) (_ string, err error) {
+func (a *ArgoCD) Patch(ctx context.Context, crds []config.Resource) (_ string, err error) {
 	if a.paths, err = a.findScripts(); err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func (a *ArgoCD) Patch(ctx context.Context, crds []policies.CRD) (_ string, err 
 		if script == "" {
 			continue
 		}
-		key := c.CRD().Group + "_" + c.CRD().Kind
+		key := c.Group + "_" + c.Kind
 		fmt.Fprintf(&data, "  %s: |\n", text.Plain("resource.customizations.health."+key))
 		for line := range strings.Lines(script) {
 			data.WriteString(strings.TrimRight("    "+line, " \t\n") + "\n")
@@ -73,7 +73,7 @@ func (a *ArgoCD) Patch(ctx context.Context, crds []policies.CRD) (_ string, err 
 
 // scriptOf is empty for a kind that is left out.
 func (a *ArgoCD) scriptOf(ctx context.Context, c candidate) (string, error) {
-	kind := c.CRD().Group + "/" + c.CRD().Kind
+	kind := c.Group + "/" + c.Kind
 	builtIn := glob.New(strings.Split(strings.TrimSpace(argoKinds), "\n")[1:]...)
 	hasOne := a.theirScript(c) != "" || a.Scripts == "" && builtIn.Match(kind)
 
@@ -111,7 +111,7 @@ func (a *ArgoCD) guarded(ctx context.Context, c candidate) (string, error) {
 }
 
 func (a *ArgoCD) theirScript(c candidate) string {
-	return scriptFor(c.CRD().Group+"/"+c.CRD().Kind, a.paths)
+	return scriptFor(c.Group+"/"+c.Kind, a.paths)
 }
 
 func (a *ArgoCD) findScripts() ([]string, error) {

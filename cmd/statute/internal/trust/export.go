@@ -13,14 +13,14 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/health/export"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/internal/text"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit"
 )
 
 // Exporter prints health checks for Flux or Argo CD.
 type Exporter struct {
-	Config *policies.Config
 	// Client is nil unless the CRDs are a cluster's.
 	Client *cluster.Client
 	// Version is Statute's.
@@ -34,37 +34,35 @@ type Exporter struct {
 
 // candidate is a kind that may get a check.
 type candidate struct {
-	policies.Inspector
+	config.Resource
 	version string
-	usage   policies.Usage
+	usage   retrofit.Usage
 	check   export.Check
 	short   health.Short
 }
 
-func (c candidate) name() string { return c.CRD().GroupResource().String() }
-
 // candidates has one for each kind that reports, in order. Both tools take one check for all versions.
-func (e *Exporter) candidates(ctx context.Context, crds []policies.CRD) (all []candidate) {
+func (e *Exporter) candidates(ctx context.Context, crds []config.Resource) (all []candidate) {
 	byKind := map[string]candidate{}
 	for _, crd := range slices.Backward(crds) {
 		versions := slices.DeleteFunc(crd.Versions(), func(name string) bool { return !crd.Version(name).Reports })
 		if len(versions) > 0 {
-			byKind[crd.Group+"/"+crd.Kind] = candidate{Inspector: e.Config.Inspector(crd), version: versions[0]}
+			byKind[crd.Group+"/"+crd.Kind] = candidate{Resource: crd, version: versions[0]}
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		c := byKind[kind]
-		if c.Reader(c.version).IsStatic() {
+		if c.Health(c.version).IsStatic() {
 			e.leaveOut(c, "no controller reports on them")
 			continue
 		}
-		if e.Client != nil {
-			var err error
-			if c.usage, err = Observe(ctx, e.Client, c.Inspector, c.version); err != nil {
-				e.Notice("%s is judged by its schema alone: %v", c.name(), err)
-			}
+		var err error
+		if c.usage, err = Observe(ctx, e.Client, c.Retrofit(), c.version); err != nil {
+			e.Notice("%s is judged by its schema alone: %v", c.Name(), err)
 		}
-		c.check, c.short = c.Export(c.version, c.usage)
+		unset := export.Unset{InStatus: c.usage.NeverSetsStatus(), InConditions: c.usage.NeverSetsConditions()}
+		c.short = c.Health(c.version).Short(c.usage.Seen)
+		c.check = export.NewCheck(c.Version(c.version), c.Health(c.version), c.short, unset)
 		all = append(all, c)
 	}
 	return all
@@ -78,12 +76,12 @@ func (e *Exporter) isKnown(c candidate) bool {
 
 	switch silent := c.usage.Seen.Silent; {
 	case c.short.Unknown != "":
-		e.Notice("%s is left out, since %s. To get a check, put a dialect like this into the config:", c.name(), c.short.Unknown)
-		for line := range strings.Lines(c.Start(c.short)) {
+		e.Notice("%s is left out, since %s. To get a check, put a dialect like this into the config:", c.Name(), c.short.Unknown)
+		for line := range strings.Lines(c.short.Config(c.Plural, c.check.Reader.Kind)) {
 			e.Notice("  %s", strings.TrimSuffix(line, "\n"))
 		}
 	case c.short.IsInferred && silent > 0:
-		e.Notice("%s is left out, since %d of its objects have no status, and a check might wait for them for ever.", c.name(), silent)
+		e.Notice("%s is left out, since %d of its objects have no status, and a check might wait for them for ever.", c.Name(), silent)
 	case c.short.WhenEmpty == "" && !c.check.InStatus && unaware.Read(newObject).State == health.Ready:
 		e.leaveOut(c, "their default status says ready")
 	default:
@@ -96,18 +94,18 @@ func (e *Exporter) leaveOut(c candidate, reason string) {
 	if e.leftOut == nil {
 		e.leftOut = map[string][]string{}
 	}
-	e.leftOut[reason] = append(e.leftOut[reason], c.name())
+	e.leftOut[reason] = append(e.leftOut[reason], c.Name())
 }
 
 // nameHeld names each stored object that a tool passes today, and that the check would hold.
 func (e *Exporter) nameHeld(ctx context.Context, c candidate, passesToday func(object map[string]any) bool) error {
-	if c.usage.Objects() == 0 {
+	if c.usage.Objects == 0 {
 		return nil
 	}
-	source := listing.Source{Resource: c.CRD().GroupResource().WithVersion(c.version)}
+	source := listing.Source{Resource: c.GroupResource().WithVersion(c.version)}
 	return cluster.Each(ctx, e.Client, source, func(o *unstructured.Unstructured) error {
 		if reading := c.check.Reader.Read(o.Object); passesToday(o.Object) && !reading.State.Passes() {
-			e.Notice("%s %s passes today, and would not: %s", c.name(), finding.Name(o.GetNamespace(), o.GetName()), text.Cut(reading.Message))
+			e.Notice("%s %s passes today, and would not: %s", c.Name(), finding.Name(o.GetNamespace(), o.GetName()), text.Cut(reading.Message))
 		}
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
 	"github.com/statute-dev/statute/cmd/statute/internal/input"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/internal/config"
 )
 
 // Files is what some paths hold.
@@ -38,9 +38,9 @@ func Gather(manifests *input.Manifests, paths []string) Files {
 }
 
 // Lacking lists the used kinds whose CRD is neither in the files nor among some others.
-func (f Files) Lacking(others []policies.CRD) (kinds []string) {
+func (f Files) Lacking(others []config.Resource) (kinds []string) {
 	for _, kind := range sets.List(f.Used) {
-		defines := func(crd policies.CRD) bool { return kindName(crd.Group, crd.Kind) == kind }
+		defines := func(crd config.Resource) bool { return kindName(crd.Group, crd.Kind) == kind }
 		if f.Definitions[kind] == nil && !slices.ContainsFunc(others, defines) {
 			kinds = append(kinds, kind)
 		}
@@ -49,11 +49,11 @@ func (f Files) Lacking(others []policies.CRD) (kinds []string) {
 }
 
 // CRDs returns those of the used kinds, or all in the files if no kind is used. The files' go first.
-func (f Files) CRDs(config *policies.Config, stored []policies.CRD) (crds []policies.CRD) {
+func (f Files) CRDs(parsed *config.Config, stored []config.Resource) (crds []config.Resource) {
 	for _, definition := range f.Definitions {
-		crds = append(crds, config.Describe(definition))
+		crds = append(crds, parsed.Describe(definition))
 	}
-	return slices.DeleteFunc(append(crds, stored...), func(crd policies.CRD) bool {
+	return slices.DeleteFunc(append(crds, stored...), func(crd config.Resource) bool {
 		return len(f.Used) > 0 && !f.Used.Has(kindName(crd.Group, crd.Kind))
 	})
 }

@@ -7,15 +7,14 @@ import (
 	"strings"
 
 	"k8s.io/utils/ptr"
-	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/text"
-	"github.com/statute-dev/statute/policies"
 )
 
 // Flux returns healthCheckExprs for the kinds that kstatus may misread.
-func (e *Exporter) Flux(ctx context.Context, crds []policies.CRD) (string, error) {
+func (e *Exporter) Flux(ctx context.Context, crds []config.Resource) (string, error) {
 	var checks strings.Builder
 	for _, c := range e.candidates(ctx, crds) {
 		switch {
@@ -25,8 +24,7 @@ func (e *Exporter) Flux(ctx context.Context, crds []policies.CRD) (string, error
 			e.leaveOut(c, "Flux reads them correctly")
 		case e.isKnown(c):
 			checks.WriteString(fluxEntry(c))
-			isCurrent := func(object map[string]any) bool { return health.Kstatus(object).Status == kstatus.CurrentStatus }
-			if err := e.nameHeld(ctx, c, isCurrent); err != nil {
+			if err := e.nameHeld(ctx, c, health.PassesKstatus); err != nil {
 				return "", err
 			}
 		}
@@ -39,16 +37,16 @@ func (e *Exporter) Flux(ctx context.Context, crds []policies.CRD) (string, error
 }
 
 func (c candidate) isReadByKstatus() bool {
-	versions := c.Trust(func(string) policies.Usage { return c.usage })
-	return !slices.ContainsFunc(versions, func(t policies.Trust) bool {
-		return t.Cure != policies.CureNone || !ptr.Deref(t.KstatusOnFailure, false)
+	return !slices.ContainsFunc(c.Versions(), func(version string) bool {
+		advice := c.Retrofit().Recommend(version, c.usage)
+		return c.Version(version).StatusDeclared && (advice.NeedsChange() || !ptr.Deref(advice.SeesFailure, false))
 	})
 }
 
 func fluxEntry(c candidate) string {
 	current, failed := c.check.Flux()
 	entry := fmt.Sprintf("  # %s\n  - apiVersion: %s\n    kind: %s\n    current: >-\n%s",
-		c.check.Summary(), text.Plain(c.CRD().Group+"/"+c.version), text.Plain(c.CRD().Kind), folded(current))
+		c.check.Summary(), text.Plain(c.Group+"/"+c.version), text.Plain(c.Kind), folded(current))
 	if failed != "" {
 		entry += "    failed: >-\n" + folded(failed)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/internal/text"
-	"github.com/statute-dev/statute/policies"
 )
 
 const legend = `CREATE, UPDATE and FAILURE: helm --wait and Flux wait for a new object, wait for a changed one, and
@@ -19,22 +18,22 @@ see a failure. KUBECTL: kubectl wait waits for a changed one.
 type advice struct{ message, command string }
 
 // WriteTable writes a row for each version, and then each piece of advice once.
-func WriteTable(w io.Writer, all []policies.Trust) error {
+func WriteTable(w io.Writer, all []Line) error {
 	rows := [][]string{{"CRD", "VERSION", "CREATE", "UPDATE", "FAILURE", "KUBECTL", "CURE"}}
-	counts := map[policies.Cure]int{}
+	counts := map[string]int{}
 	unknown := 0
 	var order []advice
 	names := map[advice][]string{}
 	for _, t := range all {
 		rows = append(rows, row(t))
-		isUnknown := t.Cure == policies.CureNone && t.KstatusOnFailure == nil && !t.Static
+		isUnknown := t.Cure == cureNone && t.KstatusOnFailure == nil && !t.Static
 		if isUnknown {
 			unknown++
 		} else {
 			counts[t.Cure]++
 		}
 		a := advice{t.Message, strings.TrimSuffix(t.Command, text.Shell(t.Name))}
-		if t.Cure == policies.CureNone && !isUnknown || slices.Contains(names[a], text.Shell(t.Name)) {
+		if t.Cure == cureNone && !isUnknown || slices.Contains(names[a], text.Shell(t.Name)) {
 			continue
 		}
 		if names[a] == nil {
@@ -52,11 +51,11 @@ func WriteTable(w io.Writer, all []policies.Trust) error {
 		}
 	}
 	_, err := fmt.Fprintf(w, "%s\nNeed no cure: %d. Cured by the retrofit: %d. Need their author: %d. Need a dialect: %d.\n",
-		out.String(), counts[policies.CureNone], counts[policies.CureRetrofit], counts[policies.CureController], unknown)
+		out.String(), counts[cureNone], counts[cureRetrofit], counts[cureController], unknown)
 	return err
 }
 
-func row(t policies.Trust) []string {
+func row(t Line) []string {
 	if t.Static {
 		return []string{t.Name, t.Version, "", "", "", "", "none (static)"}
 	}

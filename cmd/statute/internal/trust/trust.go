@@ -1,54 +1,55 @@
-// Package trust says which readers can trust each CRD, and what would cure the rest.
+// Package trust says which readers can trust each CRD, and what would help the others.
 package trust
 
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/cluster"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/listing"
-	"github.com/statute-dev/statute/policies"
+	"github.com/statute-dev/statute/retrofit"
 )
 
-// OfSchema judges a CRD by its schema alone.
-func OfSchema(inspector policies.Inspector) []policies.Trust {
-	return inspector.Trust(func(string) policies.Usage { return policies.Usage{} })
+// Assess has a line for each served version that declares a status. With a client, it also goes by what
+// the controller has written into the stored objects. If they cannot be listed, the lines come with the error.
+func Assess(ctx context.Context, client *cluster.Client, setup retrofit.Setup) (lines []Line, failure error) {
+	for _, v := range setup.Schemas {
+		if v.Served && v.StatusDeclared {
+			usage, err := Observe(ctx, client, setup, v.Name)
+			failure = cmp.Or(failure, err)
+			lines = append(lines, lineOf(setup, v, usage))
+		}
+	}
+	return lines, failure
 }
 
-// OfStored also goes by what the controller has written into the stored objects.
-// If they cannot be listed, it returns the schema's verdict with the error.
-func OfStored(ctx context.Context, client *cluster.Client, inspector policies.Inspector) ([]policies.Trust, error) {
-	var failure error
-	all := inspector.Trust(func(version string) policies.Usage {
-		usage, err := Observe(ctx, client, inspector, version)
-		failure = cmp.Or(failure, err)
-		return usage
-	})
-	return all, failure
-}
-
-// Observe reads a CRD's objects through one version.
-func Observe(ctx context.Context, client *cluster.Client, inspector policies.Inspector, version string) (usage policies.Usage, err error) {
-	source := listing.Source{Resource: inspector.CRD().GroupResource().WithVersion(version)}
-	err = cluster.Each(ctx, client, source, func(o *unstructured.Unstructured) error {
-		inspector.Observe(&usage, version, o.Object)
+// Observe reads a CRD's objects through one version. Without a client it sees none.
+func Observe(ctx context.Context, client *cluster.Client, setup retrofit.Setup, version string) (usage retrofit.Usage, err error) {
+	if client == nil {
+		return usage, nil
+	}
+	err = cluster.Each(ctx, client, listing.Source{Resource: setup.GroupResource().WithVersion(version)}, func(o *unstructured.Unstructured) error {
+		setup.Observe(&usage, version, o.Object)
 		return nil
 	})
 	return usage, err
 }
 
-// Distinct drops each CRD that equals an earlier one, as far as Statute looks at it.
-func Distinct(crds []policies.CRD) []policies.CRD {
-	seen := map[schema.GroupResource][]policies.CRD{}
-	return slices.DeleteFunc(crds, func(crd policies.CRD) bool {
-		name := crd.GroupResource()
-		isCopy := slices.ContainsFunc(seen[name], crd.ReadsLike)
+// Distinct drops each CRD that would get the same advice as an earlier one of its name.
+func Distinct(resources []config.Resource) []config.Resource {
+	seen := map[string][]config.Resource{}
+	return slices.DeleteFunc(resources, func(r config.Resource) bool {
+		isCopy := slices.ContainsFunc(seen[r.Name()], func(other config.Resource) bool {
+			return r.Keeper == other.Keeper && r.Converts == other.Converts && reflect.DeepEqual(r.Schemas, other.Schemas) &&
+				r.Retrofit().Wish() == other.Retrofit().Wish()
+		})
 		if !isCopy {
-			seen[name] = append(seen[name], crd)
+			seen[r.Name()] = append(seen[r.Name()], r)
 		}
 		return isCopy
 	})

@@ -1,0 +1,52 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Info describes a check.
+type Info struct {
+	// Name is RULE/WORD.
+	Name string
+	// Severity is the most that its findings can have.
+	Severity Severity
+	// By names the parts of Statute that make it.
+	By string
+	// Summary says in one sentence what is wrong.
+	Summary string
+}
+
+// New returns a finding of one of the Others. Its message says what was seen and, after a semicolon, the way out.
+func New(name, path, format string, args ...any) Finding {
+	all := Others()
+	info := all[slices.IndexFunc(all, func(i Info) bool { return i.Name == name })]
+	message := fmt.Sprintf(format, args...)
+	return Finding{Check: name, Path: path, Severity: info.Severity, Advisory: info.Severity != Error, Message: message, PublicMessage: message}
+}
+
+// Others lists the checks that are not about the write of an object. Each is a function where it is reported.
+func Others() []Info {
+	return []Info{
+		{"retrofit/missing", Warning, "scan, doctor", "The retrofit is switched on, and the stored CRD does not have it."},
+		{"retrofit/unstamped", Warning, "scan", "An object missed its stamp, so readers wait for nothing."},
+		{"retrofit/waiting", Warning, "scan", "The retrofit has held an object back for too long."},
+		{"retrofit/undone", Warning, "webhook", "A CRD loses the retrofit while its objects may still hold the placeholder."},
+		{"retrofit/unrepairable", Warning, "scan, doctor", "The server may not repair a retrofitted CRD's objects after an outage."},
+		{"schema/retrofit-partial", Warning, "webhook, lint, scan", "The retrofit leaves out a part that could do harm, or all of it."},
+		{"schema/no-observed-generation", Warning, "webhook, lint, scan", "Status has no slot for a controller to fill."},
+		{"schema/no-status-subresource", Warning, "webhook, lint, scan", "Status is declared without the status subresource."},
+		{"schema/string-generation", Warning, "lint, scan", "status.observedGeneration is or can be a string, which kstatus cannot read."},
+		{"schema/no-initial-generation", Hint, "lint, scan", "Without a default of -1 or 0, a new object looks current."},
+		{"schema/kstatus-misreads", Hint, "lint, scan", "kstatus, and so helm --wait and Flux, can take an unfinished object for ready."},
+		{"schema/spec-trigger", Error, "lint, scan", "The schema declares a trigger. For one that the operator supports, this is a hint."},
+		{"schema/unknown-mode", Warning, "webhook, lint, scan", "The mode label is misspelled, and so ignored."},
+		{"policy/shadowed", Hint, "lint, scan", "A policy matches a CRD that an earlier one governs."},
+		{"policy/unknown-path", Hint, "lint, scan", "The config names a path that the schema cannot hold."},
+		{"policy/unmatched", Hint, "scan, doctor", "A policy, or one of its match or children entries, fits nothing in the cluster."},
+		{"policy/expired", Hint, "scan, doctor", "An exception has ended."},
+		{"policy/expiring", Hint, "scan, doctor", "An exception ends within 14 days."},
+		{"policy/lowered", Hint, "webhook", "A change of a CRD's labels or categories lowers its mode, or ends its enrolment."},
+		{"scan/unreadable", Warning, "scan", "A resource could not be listed, so its objects were not judged."},
+	}
+}
