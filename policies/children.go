@@ -5,9 +5,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // addChildren binds the resources that a policy guards beside its own CRDs.
@@ -42,9 +42,9 @@ func childBindings(child config.Resource, crd summary.CRD) map[endpoint][]bindin
 	bindings := map[endpoint][]binding{}
 	for _, version := range versions {
 		for _, subresource := range subresources {
-			t := check.Target{Resource: child.GroupResource().WithVersion(version), Subresource: subresource, Schema: crd.Version(version)}
-			if reader := identity.Bind(t); reader != nil {
-				bindings[endpoint{t.Resource, subresource}] = []binding{{enforcementOf(child, identity), identity.Name(), reader, true}}
+			t := rule.Target{Resource: child.GroupResource().WithVersion(version), Subresource: subresource, Schema: crd.Version(version)}
+			if bound := identity.Bind(t); bound != nil {
+				bindings[endpoint{t.Resource, subresource}] = []binding{{enforcement: enforcementOf(child, identity), Bound: bound, rule: identity.Name(), child: true}}
 			}
 		}
 	}

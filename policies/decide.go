@@ -4,6 +4,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies/observedgeneration"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // enforcement is how hard a policy takes some findings.
@@ -15,7 +16,7 @@ type enforcement struct {
 }
 
 // enforcementOf also applies what is known of the CRD's operator.
-func enforcementOf(r config.Resource, options check.Options) enforcement {
+func enforcementOf(r config.Resource, options rule.Options) enforcement {
 	e := enforcement{r.Policy, r.ModeUnder(options.Limit()), options.Limit() != check.Ceiling(check.Enforce)}
 	if options.Name() == observedgeneration.Name && r.DiscardsStatusErrors() {
 		e.mode, e.capped = e.mode.AtMost(check.Warn), true

@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies/rules"
 )
 
 // Evaluate returns what the rules find in a request. It finds nothing for a resource that the snapshot does not know.
 func (s *Snapshot) Evaluate(r check.Request) (findings []check.Finding) {
 	for _, b := range s.bindingsFor(r) {
 		if s.covers(b, r) {
-			findings = append(findings, b.decide(r, check.Run(rules.Checks(), check.Webhook, b.reader.Read(r)))...)
+			findings = append(findings, b.decide(r, b.Evaluate(r))...)
 		}
 	}
 	return findings
@@ -23,8 +22,7 @@ func (s *Snapshot) Edits(rule string, r check.Request) (edits []Edit) {
 		if b.rule != rule || !s.covers(b, r) {
 			continue
 		}
-		edit := rules.Edits()[slices.IndexFunc(rules.Edits(), func(e check.Edit) bool { return e.Rule == rule })]
-		edits = NewEdits(b.policy.Name, rule, b.mode, edit.Make(b.reader.Read(r)))
+		edits = NewEdits(b.policy.Name, rule, b.mode, b.Edit(r))
 		if b.policy.Exempt.Match(r.User, r.Groups) {
 			for i := range edits {
 				edits[i].Applied, edits[i].exempt = false, true

@@ -9,10 +9,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Snapshot is a config joined with the CRDs that exist. It never changes, and is safe for concurrent use.
@@ -44,8 +44,8 @@ const anyVersion = "*"
 // binding is one rule of one policy at work on an endpoint.
 type binding struct {
 	enforcement
-	rule   string
-	reader check.Reader
+	*rule.Bound
+	rule string
 	// child is true if the resource is one of the policy's children.
 	child bool
 }
@@ -109,7 +109,7 @@ func (s *Snapshot) Indexed() (indexed []config.Resource) {
 }
 
 // targetsOf lists each served version, and its /status if it has that.
-func targetsOf(r config.Resource) (targets []check.Target) {
+func targetsOf(r config.Resource) (targets []rule.Target) {
 	for _, version := range r.Versions() {
 		targets = append(targets, targetOf(r, version, ""))
 		if r.Version(version).StatusSubresource {
@@ -119,8 +119,8 @@ func targetsOf(r config.Resource) (targets []check.Target) {
 	return targets
 }
 
-func targetOf(r config.Resource, version, subresource string) check.Target {
-	return check.Target{
+func targetOf(r config.Resource, version, subresource string) rule.Target {
+	return rule.Target{
 		Resource:    r.GroupResource().WithVersion(version),
 		Subresource: subresource,
 		Schema:      r.Version(version),
@@ -134,8 +134,8 @@ func bindingsOf(r config.Resource) map[endpoint][]binding {
 	for _, t := range targetsOf(r) {
 		at := endpoint{t.Resource, t.Subresource}
 		for _, options := range r.Policy.Rules.Enabled() {
-			if reader := options.Bind(t); reader != nil {
-				bindings[at] = append(bindings[at], binding{enforcement: enforcementOf(r, options), rule: options.Name(), reader: reader})
+			if bound := options.Bind(t); bound != nil {
+				bindings[at] = append(bindings[at], binding{enforcement: enforcementOf(r, options), Bound: bound, rule: options.Name()})
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func rowsOf(bindings []binding) (rows []filters.Row) {
 			rows = append(rows, filters.Row{Policy: b.policy})
 		}
 		last := &rows[len(rows)-1]
-		last.Rules = append(last.Rules, filters.Rule{Name: b.rule, Mode: b.mode, Capped: b.capped, Options: b.reader.Options})
+		last.Rules = append(last.Rules, filters.Rule{Name: b.rule, Mode: b.mode, Capped: b.capped, Options: b.Options})
 	}
 	return rows
 }

@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/ruletest/writes"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/rules"
 )
 
 var (
@@ -154,10 +154,11 @@ func TestFiltersAgreeWithTheRules(t *testing.T) {
 // expectAllSeen fails if the random writes never met one of the webhook's checks of objects.
 func expectAllSeen(t *testing.T, seen map[string]int, more ...string) {
 	t.Helper()
-	for _, c := range rules.Checks() {
-		ofCRDs := strings.HasPrefix(c.Name, "schema/") || strings.HasPrefix(c.Name, "policy/") || strings.HasPrefix(c.Name, "retrofit/")
-		if c.MadeBy&check.Webhook != 0 && !ofCRDs && c.Name != "depends-on/cycle" && c.Name != "depends-on/behind" {
-			more = append(more, c.Name)
+	for _, r := range config.Descriptions() {
+		for _, c := range r.Checks {
+			if c.Name != "depends-on/cycle" && c.Name != "depends-on/behind" {
+				more = append(more, c.Name)
+			}
 		}
 	}
 	for _, name := range more {

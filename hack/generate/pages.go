@@ -72,7 +72,8 @@ const checksIntroduction = `<!-- Written by "make generate" from the list of che
 A check's name is what denials, logs, metrics and exceptions use. [Rules](rules.md) has the exact conditions.
 
 The weight is the most that a finding can have. An *error* is denied in Enforce. A *warning* is never denied,
-and gives a command exit status 1. A *hint* changes nothing.
+and gives a command exit status 1. A *hint* changes nothing. The commands lint, scan and conform also make
+those of the webhook's checks that apply to what they see.
 
 | Check | Weight | Made by | Finds |
 |---|---|---|---|

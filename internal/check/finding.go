@@ -1,9 +1,7 @@
+// Package check has what the checks of admission and of the commands share: requests, findings and modes.
 package check
 
 import (
-	"cmp"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/statute-dev/statute/internal/text"
@@ -29,8 +27,8 @@ const (
 	ActionDeny Action = "deny"
 )
 
-// Finding is a fault as answers, logs, metrics and commands show it. Its JSON is the decision log's.
-// Run fills in what the check says, and a policy then decides the rest.
+// Finding is what a check has found, as answers, logs, metrics and commands show it. Its JSON is the decision log's.
+// The check says what is wrong, and a policy then decides the rest.
 type Finding struct {
 	Policy string `json:"policy"`
 	Check  string `json:"check"`
@@ -87,64 +85,6 @@ func Excuse(exception, until string) string {
 
 // ContactLine ends an answer.
 func ContactLine(contact string) string { return "contact: " + text.Defuse(contact) }
-
-// maxRepeats is how often one check is reported for one object, which can have thousands of conditions.
-const maxRepeats = 20
-
-// Run makes those of the checks that the judge makes and that read these facts.
-func Run(checks []Check, judge Judges, facts Facts) []Finding {
-	var findings []Finding
-	for i := range checks {
-		if c := &checks[i]; c.MadeBy&judge != 0 {
-			for _, fault := range heaviest(c.Finds.run(facts)) {
-				findings = append(findings, c.finding(fault))
-			}
-		}
-	}
-	return findings
-}
-
-// heaviest cuts a long list, and sees to it that advisory faults do not crowd out one that denies.
-func heaviest(faults []Fault) []Fault {
-	if len(faults) <= maxRepeats {
-		return faults
-	}
-	if at := slices.IndexFunc(faults[maxRepeats:], func(f Fault) bool { return !f.Advisory }); at >= 0 {
-		faults[maxRepeats-1] = faults[maxRepeats+at]
-	}
-	return faults[:maxRepeats]
-}
-
-func (c *Check) finding(fault Fault) Finding {
-	f := Finding{Check: c.Name, Path: fault.Path, Severity: c.Severity, Pending: fault.Pending}
-	f.PublicMessage = c.message(fault, nil)
-	f.Message = f.PublicMessage
-	if fault.Private != nil {
-		f.Message = c.message(fault, fault.Private)
-	}
-	if fault.Hint {
-		f.Severity = Hint
-	} else if fault.Advisory && c.Severity == Error {
-		f.Severity = Warning
-	}
-	if fault.Waived {
-		f.Exception = c.Waiver
-	}
-	return f
-}
-
-var placeholder = regexp.MustCompile(`\{[a-z]+\}`)
-
-// message fills each placeholder once, so that braces in an object's text stay as they are.
-func (c *Check) message(fault Fault, private Details) string {
-	return placeholder.ReplaceAllStringFunc(c.Message+"; "+c.Remedy, func(name string) string {
-		key := strings.Trim(name, "{}")
-		if key == "path" {
-			return fault.Path
-		}
-		return cmp.Or(private[key], fault.Details[key])
-	})
-}
 
 // InVersion returns the finding as one about a version of a CRD's schema.
 func (f Finding) InVersion(name string) Finding {

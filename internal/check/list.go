@@ -28,6 +28,14 @@ func New(name, path, format string, args ...any) Finding {
 // Others lists the checks that are not about the write of an object. Each is a function where it is reported.
 func Others() []Info {
 	return []Info{
+		{"reconcile-request/alias", Warning, "lint, scan", "An alias is set without the key that the controller reads."},
+		{"reconcile-request/unhandled", Warning, "scan", "A request has waited too long for its controller."},
+		{"spec-trigger/vendor", Hint, "lint, scan", "A trigger that the operator supports is set."},
+		{"child-identity/duplicate", Warning, "scan", "Two children of one owner have the same identity."},
+		{"child-identity/handed-over", Hint, "scan", "An object has been released from the guard of its identity."},
+		{"observed-generation/lagging", Warning, "scan", "A generation has waited too long for its controller."},
+		{"observed-generation/stale-ready", Warning, "scan", "An object has reported ready for an old generation for too long."},
+		{"depends-on/missing", Warning, "lint, scan", "A dependency does not exist. In files, or without the rule, this is a hint."},
 		{"retrofit/missing", Warning, "scan, doctor", "The retrofit is switched on, and the stored CRD does not have it."},
 		{"retrofit/unstamped", Warning, "scan", "An object missed its stamp, so readers wait for nothing."},
 		{"retrofit/waiting", Warning, "scan", "The retrofit has held an object back for too long."},
@@ -48,5 +56,15 @@ func Others() []Info {
 		{"policy/expiring", Hint, "scan, doctor", "An exception ends within 14 days."},
 		{"policy/lowered", Hint, "webhook", "A change of a CRD's labels or categories lowers its mode, or ends its enrolment."},
 		{"scan/unreadable", Warning, "scan", "A resource could not be listed, so its objects were not judged."},
+		{"install/unregistered", Warning, "scan, doctor", "A webhook configuration is missing or empty, so no write is judged."},
+		{"install/unreachable", Warning, "scan, doctor", "A dry run through the API server reaches no replica."},
+		{"install/stale-entries", Warning, "scan, doctor", "The webhook entries are not those that the config and the CRDs call for."},
+		{"install/stale-config", Warning, "scan, doctor", "A replica has another config than the ConfigMap."},
+		{"install/untested", Hint, "scan, doctor", "The caller may not test a part of the install, or the server is too old to answer."},
+		{"conform/false-ready", Warning, "conform", "kstatus saw the object as ready while its status did not say so."},
+		{"conform/early-claim", Warning, "conform", "The controller reported a generation as ready, and then as not ready."},
+		{"conform/never-ready", Warning, "conform", "The controller did not report a generation as ready in time."},
+		{"conform/unhandled", Warning, "conform", "The controller did not acknowledge a reconcile request."},
+		{"conform/churn", Warning, "conform", "The controller kept writing while nothing changed."},
 	}
 }

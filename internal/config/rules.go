@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
@@ -11,7 +10,7 @@ import (
 	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/policies/observedgeneration"
 	"github.com/statute-dev/statute/policies/reconcilerequest"
-	"github.com/statute-dev/statute/policies/rules"
+	"github.com/statute-dev/statute/policies/rule"
 	"github.com/statute-dev/statute/policies/spectrigger"
 	"github.com/statute-dev/statute/policies/statuschurn"
 	"github.com/statute-dev/statute/retrofit"
@@ -38,17 +37,36 @@ func CompareRules(a, b string) int {
 	return slices.Index(order, a) - slices.Index(order, b)
 }
 
+// Descriptions lists the rules of admission, in the order in which their findings are reported.
+func Descriptions() []rule.Description {
+	return []rule.Description{
+		reconcilerequest.Rule.Describe(),
+		spectrigger.Rule.Describe(),
+		childidentity.Rule.Describe(),
+		observedgeneration.Rule.Describe(),
+		conditions.Rule.Describe(),
+		statuschurn.Rule.Describe(),
+		dependson.Rule.Describe(),
+	}
+}
+
 // Checks lists all checks, for exceptions, SARIF and the manual.
 func Checks() (all []check.Info) {
-	for _, c := range rules.Checks() {
-		all = append(all, check.Info{Name: c.Name, Severity: c.Severity, By: strings.Join(c.MadeBy.Names(), ", "), Summary: c.Summary})
+	for _, r := range Descriptions() {
+		for _, c := range r.Checks {
+			info := check.Info{Name: c.Name, Severity: check.Warning, By: "webhook", Summary: c.Summary}
+			if c.Denies {
+				info.Severity = check.Error
+			}
+			all = append(all, info)
+		}
 	}
 	return append(all, check.Others()...)
 }
 
 // Enabled returns the rules of admission that are switched on.
-func (r *Rules) Enabled() []check.Options {
-	all := []check.Options{&r.ReconcileRequest, &r.SpecTrigger, &r.ChildIdentity, &r.ObservedGeneration}
+func (r *Rules) Enabled() []rule.Options {
+	all := []rule.Options{&r.ReconcileRequest, &r.SpecTrigger, &r.ChildIdentity, &r.ObservedGeneration}
 	if r.Conditions != nil {
 		all = append(all, r.Conditions)
 	}
@@ -58,7 +76,7 @@ func (r *Rules) Enabled() []check.Options {
 	if r.DependsOn != nil {
 		all = append(all, r.DependsOn)
 	}
-	return slices.DeleteFunc(all, func(options check.Options) bool { return options.Limit() == check.Disabled })
+	return slices.DeleteFunc(all, func(options rule.Options) bool { return options.Limit() == check.Disabled })
 }
 
 // Edges returns the options by which to read dependencies, also if the rule is off.

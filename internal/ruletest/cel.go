@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	celgo "github.com/google/cel-go/cel"
@@ -118,7 +119,7 @@ func routeOf(routes []filters.Route, c check.Request) *filters.Route {
 }
 
 // expectFindings holds the filters and the built-in policies to what the Go of one check has found.
-func (e *Evaluator) expectFindings(t *testing.T, one check.Check, snapshot *pipeline.Snapshot, c check.Request, d policies.Decision) {
+func (e *Evaluator) expectFindings(t *testing.T, name string, snapshot *pipeline.Snapshot, c check.Request, d policies.Decision) {
 	t.Helper()
 	route := cmp.Or(routeOf(snapshot.Routes(), c), &filters.Route{})
 	denied := e.Matches(t, route.Deny, c)
@@ -131,13 +132,15 @@ func (e *Evaluator) expectFindings(t *testing.T, one check.Check, snapshot *pipe
 	// A built-in policy has one finding for each check: the heaviest.
 	heaviest := func(findings []check.Finding) check.Action {
 		for _, action := range []check.Action{check.ActionDeny, check.ActionWarn, check.ActionLog} {
-			if slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Check == one.Name && f.Action == action }) {
+			if slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Check == name && f.Action == action }) {
 				return action
 			}
 		}
 		return ""
 	}
-	if got, want := heaviest(e.Recorded(t, snapshot, c)), heaviest(d.Findings); got != want && one.FindsCEL != "" {
+	_, leftOut := snapshot.Builtins()
+	isDecidable := !slices.ContainsFunc(leftOut, func(what string) bool { return strings.HasPrefix(what, name+",") })
+	if got, want := heaviest(e.Recorded(t, snapshot, c)), heaviest(d.Findings); got != want && isDecidable {
 		t.Errorf("the CEL gives %q, and the Go %q", got, want)
 	}
 }

@@ -14,8 +14,7 @@ import (
 	"github.com/statute-dev/statute/policies"
 )
 
-// Run compares Want with what each case gives. Some case must want something, or
-// a check that reads the wrong type of facts, and so never finds anything, would pass.
+// Run compares Want with what each case gives. Some case must want something, or a misspelled name would pass.
 func (cases Cases) Run(t *testing.T, give func(*testing.T, Case) string) {
 	t.Helper()
 	if !slices.ContainsFunc(slices.Collect(maps.Values(cases)), func(c Case) bool { return c.Want != "" }) {
@@ -53,27 +52,15 @@ func Severities(name string, remarks []check.Finding) string {
 }
 
 // Writes wants the Actions for each write, from the check's Go and from its CEL.
-func Writes(t *testing.T, c check.Check, subresource string, cases Cases) {
+func Writes(t *testing.T, name, subresource string, cases Cases) {
 	t.Helper()
 	evaluator := NewEvaluator(t)
 	cases.Run(t, func(t *testing.T, one Case) string {
 		snapshot, change := one.Snapshot(t), one.Change(t, subresource)
 		decision := snapshot.Decide(policies.Validating, change)
-		evaluator.expectFindings(t, c, snapshot, change, decision)
-		return Actions(c.Name, decision)
+		evaluator.expectFindings(t, name, snapshot, change, decision)
+		return Actions(name, decision)
 	})
-}
-
-// Stored wants the Severities for New, as an object in a cluster.
-func Stored(t *testing.T, c check.Check, cases Cases) {
-	t.Helper()
-	Findings(t, c.Name, func(t *testing.T, one Case) []check.Finding {
-		r, inspector := one.Change(t, Main), policies.Inspector{Resource: one.Resource(t)}
-		r.Old, r.AtRest = nil, true
-		findings := inspector.Judge(check.Scan, r)
-		r.Subresource, r.Old = Status, map[string]any{"metadata": r.Object["metadata"]}
-		return append(findings, inspector.Judge(check.Scan, r)...)
-	}, cases)
 }
 
 // Findings wants the Severities of one check among what a function finds.

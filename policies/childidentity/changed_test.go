@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/childidentity"
 )
 
 func TestChanged(t *testing.T) {
-	ruletest.Writes(t, childidentity.Changed(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "child-identity/changed", ruletest.Main, ruletest.Cases{
 		"an identity may be added": {New: "metadata: {labels: {ID: a}}"},
 		"but not changed":          {Old: "metadata: {labels: {ID: a}}", New: "metadata: {labels: {ID: b}}", Want: "deny"},
 		"nor may a listed annotation": {

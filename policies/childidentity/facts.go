@@ -7,13 +7,15 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 const (
 	serviceAccount = "system:serviceaccount:"
-	handOverKey    = "statute.dev/hand-over"
-	handOver       = "hand-over"
-	wayOut         = "keep it, or make the change as one of the policy's childIdentity.writers"
+	// HandOverKey is the annotation that releases one object.
+	HandOverKey = "statute.dev/hand-over"
+	handOver    = "hand-over"
+	wayOut      = "keep it, or make the change as one of the policy's childIdentity.writers"
 )
 
 type guard struct{ options *Options }
@@ -45,41 +47,44 @@ type write struct {
 	options *Options
 }
 
-func (g guard) Read(c check.Request) check.Facts {
+func (g guard) read(c check.Request) (write, bool) {
 	o := g.options
 	mayRekey := c.User == "system:kube-controller-manager" || strings.HasPrefix(c.User, serviceAccount+"kube-system:") ||
 		o.Writers.Match(c.User, c.Groups) ||
 		strings.HasPrefix(c.User, serviceAccount) && o.Writers.FieldManagers.Match(c.FieldManager)
-	if mayRekey || o.skipsOwned() && len(owners(c.Old)) > 0 {
-		return nil
-	}
-	return write{c, o}
+	isSkipped := o.SkipsOwned() && len(owners(c.Old)) > 0
+	return write{c, o}, !mayRekey && !isSkipped
 }
 
-func (o *Options) skipsOwned() bool { return o.SkipOwned && !o.ControllerRef }
+// SkipsOwned reports whether an object with an owner reference is not guarded.
+func (o *Options) SkipsOwned() bool { return o.SkipOwned && !o.ControllerRef }
 
 func owners(object map[string]any) []any { return jsonmap.List(object, "metadata", "ownerReferences") }
 
 func (o *Options) handsOver(object map[string]any) bool {
-	_, annotated := key{"annotations", handOverKey}.of(object)
+	_, annotated := key{"annotations", HandOverKey}.of(object)
 	return o.HandOver && annotated
 }
 
-func (w write) fault(path string, details check.Details) check.Fault {
+func (w write) violation(path string, details rule.Details) rule.Violation {
 	details["handover"] = ""
 	if w.options.HandOver {
-		details["handover"] = ", or release this object with: " + check.AnnotateCommand(w.Request) + " " + handOverKey + "=REASON"
+		details["handover"] = ", or release this object with: " + check.AnnotateCommand(w.Request) + " " + HandOverKey + "=REASON"
 	}
-	return check.Fault{Path: path, Details: details, Waived: w.options.handsOver(w.Old) || w.options.handsOver(w.Object)}
+	v := rule.Violation{Path: path, Details: details}
+	if w.options.handsOver(w.Old) || w.options.handsOver(w.Object) {
+		v.Waiver = handOver
+	}
+	return v
 }
 
-func (g guard) Options() cel.Options {
+func (g guard) celOptions() cel.Options {
 	o := g.options
 	return cel.Options{
 		"identityLabels":      cel.List(o.Labels),
 		"identityAnnotations": cel.List(o.Annotations),
 		"guardsOwner":         cel.Bool(o.ControllerRef),
-		"skipsOwned":          cel.Bool(o.skipsOwned()),
+		"skipsOwned":          cel.Bool(o.SkipsOwned()),
 		"allowsHandOver":      cel.Bool(o.HandOver),
 		"writerUsers":         cel.Text(o.Writers.Users.Regexp()),
 		"writerGroups":        cel.Text(o.Writers.Groups.JoinedRegexp()),
@@ -87,10 +92,11 @@ func (g guard) Options() cel.Options {
 	}
 }
 
-// CEL has a short test that passes a write that keeps each key, and the owners if they are guarded.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule: Name,
+// Rule is the whole rule. Its short test passes a write that keeps each key, and the owners if they are guarded.
+var Rule = rule.Rule[write]{
+	Name:   Name,
+	Checks: []rule.Check[write]{changed, removed, owner},
+	CEL: rule.CEL{
 		Passes: `keepsKeys(identityLabels, labels, storedLabels) && keepsKeys(identityAnnotations, annotations, storedAnnotations)
 			&& (!guardsOwner || owners == storedOwners)`,
 		Decidable: "!tooManyGroups(writerGroups, 8000000) && (!guardsOwner || size(owners) <= 1024 && size(storedOwners) <= 1024)",
@@ -103,9 +109,9 @@ mayRekey = user == 'system:kube-controller-manager' || user.startsWith('system:s
     || named(user, writerUsers) || inGroups(writerGroups, 8000000)
     || user.startsWith('system:serviceaccount:') && named(fieldManager, writerManagers)
 shared guarded = !mayRekey && !(skipsOwned && storedOwners != [])
-handedOver = allowsHandOver && ('` + handOverKey + `' in annotations || '` + handOverKey + `' in storedAnnotations)
+handedOver = allowsHandOver && ('` + HandOverKey + `' in annotations || '` + HandOverKey + `' in storedAnnotations)
 identityRemedy = "` + wayOut + `"
-    + (allowsHandOver ? ', or release this object with: ' + annotateCommand + ' ` + handOverKey + `=REASON' : '')
+    + (allowsHandOver ? ', or release this object with: ' + annotateCommand + ' ` + HandOverKey + `=REASON' : '')
 `,
-	}
+	},
 }

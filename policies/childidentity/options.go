@@ -10,6 +10,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/internal/glob"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -56,7 +57,7 @@ func (c *Children) Validate() *format.Invalid {
 	return nil
 }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
 
 // Resources lists the children once each.
@@ -74,11 +75,12 @@ func (o *Options) Resources() []schema.GroupResource {
 	return all
 }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	// A custom resource's metadata cannot be changed through /status.
 	if t.Subresource != "" && t.Schema.Known || len(o.Labels)+len(o.Annotations) == 0 {
 		return nil
 	}
-	return guard{o}
+	g := guard{o}
+	return Rule.Bind(g.read, g.celOptions)
 }

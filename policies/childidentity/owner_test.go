@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/childidentity"
 )
 
 func TestOwner(t *testing.T) {
-	ruletest.Writes(t, childidentity.Owner(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "child-identity/owner", ruletest.Main, ruletest.Cases{
 		"the owner is free by default": {
 			Old: "metadata: {labels: {ID: a}, ownerReferences: [{uid: u, controller: true}]}",
 			New: "metadata: {labels: {ID: a}}",

@@ -3,38 +3,36 @@ package conditions
 import (
 	"iter"
 
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Duplicate warns when a write gives a list a second condition of one type.
-func Duplicate() check.Check {
-	return check.Check{
-		Name:     "conditions/duplicate",
-		Summary:  "A list has two conditions of one type.",
-		Severity: check.Warning,
-		MadeBy:   check.Webhook | check.Scan | check.Conform,
-		Message:  "{path} is a second condition of the type {type}, and readers differ in which one they take",
-		Remedy:   "replace a condition by its type, as meta.SetStatusCondition does",
-		Finds: check.In(func(w write) (faults []check.Fault) {
-			stored := map[typeAt]int{}
-			for c, count := range countTypes(w.StoredConditions) {
-				key := typeAt{c.List.Path.String(), c.Type}
-				stored[key] = max(stored[key], count)
+// duplicate warns when a write gives a list a second condition of one type.
+var duplicate = rule.Check[status.Write]{
+	Name:    "conditions/duplicate",
+	Summary: "A list has two conditions of one type.",
+	Message: "{path} is a second condition of the type {type}, and readers differ in which one they take",
+	Remedy:  "replace a condition by its type, as meta.SetStatusCondition does",
+	Finds: func(w status.Write) (violations []rule.Violation) {
+		stored := map[typeAt]int{}
+		for c, count := range countTypes(w.StoredConditions) {
+			key := typeAt{c.List.Path.String(), c.Type}
+			stored[key] = max(stored[key], count)
+		}
+		for c, count := range countTypes(w.Conditions) {
+			if count > max(1, stored[typeAt{c.List.Path.String(), c.Type}]) {
+				violations = append(violations, rule.Violation{Path: c.At.String(), Details: rule.Details{"type": text.Show(c.Type)}})
 			}
-			for c, count := range countTypes(w.Conditions) {
-				if count > max(1, stored[typeAt{c.List.Path.String(), c.Type}]) {
-					faults = append(faults, check.Fault{Path: c.At.String(), Details: check.Details{"type": text.Show(c.Type)}, Hint: w.implied})
-				}
-			}
-			return faults
-		}),
-		FindsCEL: `conditionLists.exists(where, isOwn(where) && where.now.exists(items, items.exists(condition,
+		}
+		return violations
+	},
+	CEL: rule.CheckCEL{
+		Finds: `conditionLists.exists(where, isOwn(where) && where.now.exists(items, items.exists(condition,
 			type(condition) == map && asText(condition.type) != ''
 			&& [countOfType(items, condition)].exists(times, times > 1 && where.was.all(before, countOfType(before, condition) < times)))))`,
 		Facts: "countOfType(items, condition) = size(items.filter(other, type(other) == map && has(other.type) && same(other.type, condition.type)))",
-	}
+	},
 }
 
 type typeAt struct{ list, kind string }

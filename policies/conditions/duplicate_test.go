@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/conditions"
 )
 
 func TestDuplicate(t *testing.T) {
-	ruletest.Writes(t, conditions.Duplicate(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "conditions/duplicate", ruletest.Status, ruletest.Cases{
 		"a second condition of one type": {Rules: "conditions: {}", New: "conditions: [{Ready+}, {Ready-}]", Want: "warn"},
 		"an old pair may stay": {
 			Rules: "conditions: {}",
@@ -21,11 +20,5 @@ func TestDuplicate(t *testing.T) {
 			New:    "parents: [{conditions: [{Ready+}]}, {conditions: [{Ready+}]}]",
 		},
 		"the rule is off by default": {New: "conditions: [{Ready+}, {Ready-}]"},
-	})
-}
-
-func TestDuplicateAtRest(t *testing.T) {
-	ruletest.Stored(t, conditions.Duplicate(), ruletest.Cases{
-		"a stored pair is reported": {Rules: "conditions: {}", New: "status: {conditions: [{Ready+}, {Ready-}]}", Want: "warning"},
 	})
 }

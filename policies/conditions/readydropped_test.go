@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/conditions"
 )
 
 func TestReadyDropped(t *testing.T) {
-	ruletest.Writes(t, conditions.ReadyDropped(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "conditions/ready-dropped", ruletest.Status, ruletest.Cases{
 		"dropping a False Ready reads as ready": {
 			Rules: "conditions: {}",
 			Old:   "conditions: [{Ready-}]",

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/dependson"
 )
 
 func TestBehind(t *testing.T) {
@@ -23,6 +22,6 @@ func TestBehind(t *testing.T) {
 			New: "metadata: {labels: {v: '2'}}, spec: {dependsOn: [{name: x}]}",
 		},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		return ruletest.Actions(dependson.Behind().Name, decide(t, c))
+		return ruletest.Actions("depends-on/behind", decide(t, c))
 	})
 }

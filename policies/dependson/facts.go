@@ -9,6 +9,7 @@ import (
 	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // entry is one item of the list.
@@ -56,73 +57,60 @@ func (o *Options) Node(namespace string, object map[string]any) graph.Node {
 	return node
 }
 
-// Links are what only a look at all objects shows about one of them.
-type Links struct {
-	// Cycle has the objects of a cycle, from this one on.
-	Cycle []graph.Key
-	// Missing has the dependencies that do not exist.
-	Missing []graph.Key
-	// Unsure is true if they may exist where the caller cannot look.
-	Unsure bool
-}
-
-// links is an object's edges, written or at rest.
+// links is an object's edges, before and after a request.
 type links struct {
-	Links
-	options *Options
-	change  check.Request
-	// now and was are empty for the facts that ReadLinks returns.
+	options  *Options
+	change   check.Request
 	now, was graph.Node
 }
 
-// ReadLinks returns the facts about an object at rest.
-func (o *Options) ReadLinks(object graph.Key, l Links) check.Facts {
-	return links{Links: l, options: o, change: check.Request{Namespace: object.Namespace, Name: object.Name}}
+func (o *Options) read(r check.Request) (links, bool) {
+	return links{options: o, change: r, now: o.Node(r.Namespace, r.Object), was: o.Node(r.Namespace, r.Old)}, true
 }
 
-type dependencies struct{ options *Options }
-
-func (d dependencies) Read(c check.Request) check.Facts {
-	l := links{options: d.options, change: c, now: d.options.Node(c.Namespace, c.Object), was: d.options.Node(c.Namespace, c.Old)}
-	if c.Dependencies == nil {
-		return l
+// newCycle has the objects of one that a new edge closes, from this one on.
+func (l links) newCycle() []graph.Key {
+	if l.change.Dependencies == nil {
+		return nil
 	}
 	known := map[graph.Key]bool{l.now.Key: true}
 	for _, key := range l.was.Needs {
 		known[key] = true
 	}
 	added := slices.DeleteFunc(slices.Clone(l.now.Needs), func(key graph.Key) bool { return known[key] })
-	if route := c.Dependencies.Route(added, l.now.Key); route != nil {
-		l.Cycle = append([]graph.Key{l.now.Key}, route[:len(route)-1]...)
+	route := l.change.Dependencies.Route(added, l.now.Key)
+	if route == nil {
+		return nil
 	}
-	return l
+	return append([]graph.Key{l.now.Key}, route[:len(route)-1]...)
 }
 
 func fullName(key graph.Key) string {
 	return text.Plain(strings.TrimPrefix(key.Namespace+"/"+key.Name, "/"))
 }
 
-// localName is for a reader who may see this object's namespace and no other.
-func (l links) localName(key graph.Key) string {
-	if key.Namespace != l.change.Namespace {
+// NameIn is for a reader who may see one namespace and no other.
+func NameIn(namespace string, key graph.Key) string {
+	if key.Namespace != namespace {
 		return "(another namespace)"
 	}
 	return fullName(key)
 }
 
-func (d dependencies) Options() cel.Options {
-	path := d.options.Path.Path()
+func (o *Options) celOptions() cel.Options {
+	path := o.Path.Path()
 	return cel.Options{
 		"edgeField":       cel.Code(cel.Field("object", path...)),
 		"storedEdgeField": cel.Code(cel.Field("oldObject", path...)),
-		"lockstepLabel":   cel.Text(d.options.LockstepLabel),
+		"lockstepLabel":   cel.Text(o.LockstepLabel),
 	}
 }
 
-// CEL has a short test that passes a write that leaves the edges and the lockstep label alone.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule:      Name,
+// Rule is the whole rule. Its short test passes a write that leaves the edges and the lockstep label alone.
+var Rule = rule.Rule[links]{
+	Name:   Name,
+	Checks: []rule.Check[links]{self, cycle, behind},
+	CEL: rule.CEL{
 		Passes:    "edges == [] || edges == storedEdges && !relabelled",
 		Decidable: "size(edges) <= 1024 && size(storedEdges) <= 1024",
 		Facts: `
@@ -132,5 +120,5 @@ shared storedEdges = type(storedEdgeField) == list ? storedEdgeField : []
 relabelled = lockstepLabel != '' && oldObject != null && lockstepLabel in labels
     && !(lockstepLabel in storedLabels && labels[lockstepLabel] == storedLabels[lockstepLabel])
 `,
-	}
+	},
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -20,19 +21,16 @@ type Options struct {
 // Default sets Flux's path.
 func (o *Options) Default() { *o = Options{Limited: check.Unlimited(), Path: "spec.dependsOn"} }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
-
-// SchemaPaths are the fields that the options name.
-func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
 
 // ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path { return []fieldpath.Path{o.Path.Path()} }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	if t.Subresource != "" || t.Schema.Known && !t.Schema.CanHold(o.Path.Path()) {
 		return nil
 	}
-	return dependencies{o}
+	return Rule.Bind(o.read, o.celOptions)
 }

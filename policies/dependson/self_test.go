@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/dependson"
 )
 
 func TestSelf(t *testing.T) {
-	ruletest.Writes(t, dependson.Self(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "depends-on/self", ruletest.Main, ruletest.Cases{
 		"an edge to itself is denied": {Rules: "dependsOn: {}", New: "spec: {dependsOn: [{name: cart}]}", Want: "deny"},
 		"an old one may stay": {
 			Rules: "dependsOn: {}",

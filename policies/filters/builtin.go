@@ -14,6 +14,7 @@ import (
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Builtin is a ValidatingAdmissionPolicy that makes the checks of one policy on resources of one shape.
@@ -91,7 +92,7 @@ func (c *compiler) denying(row *sharedRow, excluded []string) *registrationv1.Va
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
-			if rule.Mode == check.Enforce && one.Severity == check.Error {
+			if rule.Mode == check.Enforce && one.Denies {
 				denies := cel.And(c.rule(rule.Name).Decidable, outcomeOf(one).denies, "!terminating", "!exempt")
 				b.gates = append(b.gates, suspects(c.rule(rule.Name)))
 				b.validate(one, denies, opening{}, "; "+check.ContactLine(string(row.Policy.Contact)))
@@ -107,7 +108,7 @@ func (c *compiler) observing(row *sharedRow, excluded []string) *registrationv1.
 	b := c.newBuiltin(row)
 	for _, rule := range row.Rules {
 		for _, one := range c.checksOf(rule.Name) {
-			if one.FindsCEL == "" {
+			if one.Finds == "" {
 				continue
 			}
 			// The validations, the messages and the annotation each compute their variables anew, so the gate tests for a change.
@@ -129,7 +130,7 @@ func (c *compiler) leftOut(row *sharedRow) []string {
 			all = append(all, "the edits of "+rule.Name)
 		}
 		for _, one := range c.checksOf(rule.Name) {
-			if one.FindsCEL == "" {
+			if one.Finds == "" {
 				all = append(all, one.Name+", which CEL cannot decide")
 			}
 		}
@@ -169,7 +170,7 @@ type opening struct {
 
 // warn has a validation for each way in which a warning can open. The API server computes all
 // variables once more for the messages, so a message that chose its own opening would double the work.
-func (b *builtin) warn(one *check.Check, is switches) {
+func (b *builtin) warn(one rule.CheckDescription, is switches) {
 	o := outcomeOf(one)
 	warns := o.action + " == 'warn'"
 	wouldDeny := cel.And(cel.Not(is.enforces), o.wouldDeny)
@@ -180,7 +181,7 @@ func (b *builtin) warn(one *check.Check, is switches) {
 }
 
 // validate adds a validation whose message has an opening and a closing around the check's own.
-func (b *builtin) validate(one *check.Check, fails cel.Expr, opens opening, closing string) {
+func (b *builtin) validate(one rule.CheckDescription, fails cel.Expr, opens opening, closing string) {
 	summary := strings.TrimSuffix(one.Summary, ".")
 	static := strings.ToLower(summary[:1]) + summary[1:] + "; " + one.Remedy
 	validation := registrationv1.Validation{
@@ -197,11 +198,11 @@ func (b *builtin) validate(one *check.Check, fails cel.Expr, opens opening, clos
 		end += closing
 	}
 	start += opens.text
-	if one.MessageCEL == "" && opens.computed == "" {
+	if one.Message == "" && opens.computed == "" {
 		// A messageExpression is evaluated for writes that pass as well.
 		validation.Message = start + static + end
 	} else {
-		body := b.defused(cmp.Or(one.MessageCEL, cel.Quote(static)))
+		body := b.defused(cmp.Or(one.Message, cel.Quote(static)))
 		validation.MessageExpression = b.variables.Source(cel.F("%s + (%s) + (%s) + %s", cel.Quote(start), cmp.Or(opens.computed, "''"), body, cel.Quote(end)))
 	}
 	b.spec.Validations = append(b.spec.Validations, validation)

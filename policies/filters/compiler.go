@@ -12,6 +12,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Rule is one rule at work on a resource.
@@ -49,34 +50,21 @@ type member struct {
 // Language is the checks that the webhook makes on objects, with all of their facts. It is safe for concurrent use.
 type Language struct {
 	library *cel.Library
-	checks  []check.Check
-	edits   []check.Edit
-	rules   []check.RuleCEL
-	// names are those of the rules that check or edit.
-	names []string
+	rules   []rule.Description
 }
 
 // NewLanguage fails if some CEL reads a name that nothing declares.
-func NewLanguage(checks []check.Check, edits []check.Edit, rules []check.RuleCEL) (*Language, error) {
-	l := &Language{edits: edits, rules: rules, names: []string{Watch}}
+func NewLanguage(rules []rule.Description) (*Language, error) {
+	l := &Language{rules: append(slices.Clip(rules), rule.Description{Name: Watch})}
 	facts := append(status.Facts(), check.RequestFacts, check.CommandFacts, exceptionFacts, outcomeFacts)
-	for _, rule := range rules {
-		l.names = append(l.names, rule.Rule)
-		facts = append(facts, rule.Facts, cel.Share(suspicionOf(rule.Rule), suspects(rule)))
-	}
-	for _, e := range edits {
-		l.names = append(l.names, e.Rule)
-		facts = append(facts, e.Facts)
-	}
-	for _, one := range checks {
-		if one.FindsCEL != "" || one.SendsCEL != "" {
-			l.checks = append(l.checks, one)
-			facts = append(facts, one.Facts, factsOf(&one, l.rule(one.Rule())))
+	for _, r := range l.rules {
+		facts = append(facts, r.Facts, r.Edit.Facts, switchesOf(r.Name).facts())
+		if r.Checks != nil {
+			facts = append(facts, cel.Share(suspicionOf(r.Name), suspects(r)))
 		}
-	}
-	l.names = slices.Compact(slices.Sorted(slices.Values(l.names)))
-	for _, name := range l.names {
-		facts = append(facts, switchesOf(name).facts())
+		for _, one := range r.Checks {
+			facts = append(facts, one.Facts, factsOf(one, r))
+		}
 	}
 	var err error
 	l.library, err = cel.NewLibrary(facts...)
@@ -131,9 +119,9 @@ func (c *compiler) options(row *sharedRow, rules []Rule) cel.Options {
 		"exemptUsers":        cel.Text(p.Exempt.Users.Regexp()),
 		"exemptGroups":       cel.Text(p.Exempt.Groups.JoinedRegexp()),
 	}
-	for _, name := range c.names {
-		options[string(switchesOf(name).isOn)] = cel.Bool(false)
-		options[string(switchesOf(name).enforces)] = cel.Bool(false)
+	for _, r := range c.rules {
+		options[string(switchesOf(r.Name).isOn)] = cel.Bool(false)
+		options[string(switchesOf(r.Name).enforces)] = cel.Bool(false)
 	}
 	for _, rule := range rules {
 		maps.Copy(options, row.optionsOf[rule.Name])
@@ -143,20 +131,17 @@ func (c *compiler) options(row *sharedRow, rules []Rule) cel.Options {
 	return options
 }
 
-func (l *Language) rule(name string) check.RuleCEL {
-	return l.rules[slices.IndexFunc(l.rules, func(rule check.RuleCEL) bool { return rule.Rule == name })]
+func (l *Language) rule(name string) rule.Description {
+	return l.rules[slices.IndexFunc(l.rules, func(r rule.Description) bool { return r.Name == name })]
 }
 
-func (c *compiler) checksOf(rule string) []*check.Check {
-	var own []*check.Check
-	for i := range c.checks {
-		if c.checks[i].Rule() == rule {
-			own = append(own, &c.checks[i])
-		}
-	}
-	return own
+// checking lists the rules that have checks.
+func (l *Language) checking() []rule.Description {
+	return slices.DeleteFunc(slices.Clone(l.rules), func(r rule.Description) bool { return r.Checks == nil })
 }
 
-func (c *compiler) canDeny(rule string) bool {
-	return slices.ContainsFunc(c.checksOf(rule), func(one *check.Check) bool { return one.Severity == check.Error })
+func (l *Language) checksOf(name string) []rule.CheckDescription { return l.rule(name).Checks }
+
+func (l *Language) canDeny(name string) bool {
+	return slices.ContainsFunc(l.checksOf(name), func(one rule.CheckDescription) bool { return one.Denies })
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // maxLength is under the limit of the API server's CEL parser.
@@ -51,41 +52,33 @@ func (c *compiler) observe(only cel.Expr, all bool) filter {
 // condition of its own, and only joins this one beside another, so that one call makes all edits in order.
 func (c *compiler) edit() filter {
 	var byEdit []cel.Expr
-	for _, e := range c.edits {
-		byEdit = append(byEdit, cel.Isolate(sends(e)))
+	for _, r := range c.rules {
+		byEdit = append(byEdit, cel.Isolate(sends(r)))
 	}
 	e := cel.And(cel.Or(byEdit...), "covered")
-	wants := func(row *sharedRow, r Rule) bool { return !c.editOf(r.Name).Everywhere && c.isEditing(row, r) }
+	wants := func(row *sharedRow, r Rule) bool { return !c.rule(r.Name).Edit.Everywhere && c.isEditing(row, r) }
 	return filter{needs: c.isEditing, wants: wants, single: e, several: forAnyRow(e)}
 }
 
 func (c *compiler) editEverywhere() filter {
 	var byEdit []cel.Expr
-	for _, e := range c.edits {
-		if e.Everywhere {
-			byEdit = append(byEdit, sends(e))
+	for _, r := range c.rules {
+		if r.Edit.Everywhere {
+			byEdit = append(byEdit, sends(r))
 		}
 	}
 	e := cel.Or(byEdit...)
-	is := func(_ *sharedRow, r Rule) bool { return c.editOf(r.Name).Everywhere }
+	is := func(_ *sharedRow, r Rule) bool { return c.rule(r.Name).Edit.Everywhere }
 	return filter{needs: is, wants: is, single: e, several: forAnyRow(e)}
 }
 
-func sends(e check.Edit) cel.Expr {
-	return cel.And(switchesOf(e.Rule).isOn, cmp.Or(e.OnCEL, "true"), e.SendsCEL)
-}
-
-// editOf is empty for a rule that makes no edit.
-func (l *Language) editOf(rule string) check.Edit {
-	if at := slices.IndexFunc(l.edits, func(e check.Edit) bool { return e.Rule == rule }); at >= 0 {
-		return l.edits[at]
-	}
-	return check.Edit{}
+func sends(r rule.Description) cel.Expr {
+	return cel.And(switchesOf(r.Name).isOn, cmp.Or(r.Edit.On, "true"), cmp.Or(r.Edit.Sends, "false"))
 }
 
 func (c *compiler) isEditing(row *sharedRow, r Rule) bool {
-	e := c.editOf(r.Name)
-	return e.SendsCEL != "" && c.library.Scope([]cel.Options{row.optionsOf[r.Name]}, "").Condition(cmp.Or(e.OnCEL, "true")) != "false"
+	e := c.rule(r.Name).Edit
+	return e.Sends != "" && c.library.Scope([]cel.Options{row.optionsOf[r.Name]}, "").Condition(cmp.Or(e.On, "true")) != "false"
 }
 
 // compile returns each target's filter, or "" where it would match nothing.
@@ -139,7 +132,7 @@ func (c *compiler) optionsFor(f filter, row *sharedRow) cel.Options {
 	var deniable []string
 	for _, rule := range rules {
 		for _, one := range c.checksOf(rule.Name) {
-			if one.Severity == check.Error && rule.Mode == check.Enforce {
+			if one.Denies && rule.Mode == check.Enforce {
 				deniable = append(deniable, one.Name)
 			}
 		}

@@ -11,14 +11,19 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies/filters"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // sized is a rule with a check that denies above a limit, and one that warns at it.
 func sized(tooBig cel.Expr) (*filters.Language, error) {
-	return filters.NewLanguage([]check.Check{
-		{Name: "size/above", Summary: "Too big.", Severity: check.Error, FindsCEL: tooBig},
-		{Name: "size/at", Summary: "Big.", Severity: check.Warning, FindsCEL: "object.spec.size == limit"},
-	}, nil, []check.RuleCEL{{Rule: "size", Facts: "option limit", Passes: "object.spec.size < limit", Decidable: "true"}})
+	return filters.NewLanguage([]rule.Description{{
+		Name: "size",
+		CEL:  rule.CEL{Facts: "option limit", Passes: "object.spec.size < limit", Decidable: "true"},
+		Checks: []rule.CheckDescription{
+			{Name: "size/above", Summary: "Too big.", Denies: true, CheckCEL: rule.CheckCEL{Finds: tooBig}},
+			{Name: "size/at", Summary: "Big.", CheckCEL: rule.CheckCEL{Finds: "object.spec.size == limit"}},
+		},
+	}})
 }
 
 func TestACheckWithAnUnknownNameIsRefused(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // outcomeFacts say in CEL what becomes of a check's findings. They mirror how the core decides them.
@@ -42,26 +43,26 @@ type outcome struct {
 	action, record cel.Expr
 }
 
-func outcomeOf(c *check.Check) outcome {
+func outcomeOf(c rule.CheckDescription) outcome {
 	name := func(suffix string) cel.Expr { return identifier(c.Name, suffix) }
 	return outcome{name("Found"), name("Denies"), name("IsAdvisory"), name("WouldDeny"), name("Excuses"), name("Exceptions"), name("Action"), name("Record")}
 }
 
-func factsOf(c *check.Check, rule check.RuleCEL) cel.Facts {
-	o, is := outcomeOf(c), switchesOf(rule.Rule)
-	mild, waived := cmp.Or(c.AdvisoryCEL, "false"), cmp.Or(c.WaivedCEL, "false")
-	if c.Severity != check.Error {
+func factsOf(c rule.CheckDescription, rule rule.Description) cel.Facts {
+	o, is := outcomeOf(c), switchesOf(rule.Name)
+	mild, waived := cmp.Or(c.Advisory, "false"), cmp.Or(c.Waived, "false")
+	if !c.Denies {
 		mild = "true"
 	}
 	waiver := cel.Data([]map[string]string{{"name": jsonmap.Key(c.Waiver), "mode": string(check.Audit)}})
 	identity := cel.Quote(`,"check":` + jsonmap.Key(c.Name) + `,"message":` + jsonmap.Key(c.Summary))
-	return cel.Share(o.found, cel.And(rule.Decidable, cmp.Or(c.FindsCEL, "false"))) +
+	return cel.Share(o.found, cel.And(rule.Decidable, cmp.Or(c.Finds, "false"))) +
 		cel.Define(o.denies, cel.And(cel.Not(mild), o.found, cel.Not(waived), cel.F("!excepted(%s)", cel.Quote(c.Name)))) +
 		cel.Define(o.isAdvisory, cel.Or(is.isCapped, "terminating", mild)) +
 		cel.Define(o.excuses, cel.F("exceptions.filter(exception, applies(exception, %s))", cel.Quote(c.Name))) +
 		cel.Define(o.lowered, cel.F("((%s) ? %s : []) + %s", waived, waiver, o.excuses)) +
 		cel.Define(o.wouldDeny, cel.F("!%s && %s == []", o.isAdvisory, o.lowered)) +
-		cel.Define(o.action, cel.F("actionOn(%s && %s, %s, %s, %s && %s)", suspicionOf(rule.Rule), o.found, is.audits, o.lowered, is.enforces, o.wouldDeny)) +
+		cel.Define(o.action, cel.F("actionOn(%s && %s, %s, %s, %s && %s)", suspicionOf(rule.Name), o.found, is.audits, o.lowered, is.enforces, o.wouldDeny)) +
 		cel.Define(o.record, cel.F("recordOf(%s, %s, %s, %s)", identity, o.action, o.isAdvisory, o.lowered))
 }
 
@@ -75,8 +76,8 @@ func identifier(name, suffix string) cel.Expr {
 }
 
 // suspects is true for a write that a rule's short test does not pass.
-func suspects(rule check.RuleCEL) cel.Expr {
-	return cel.And(switchesOf(rule.Rule).isOn, cel.Not(rule.Passes))
+func suspects(rule rule.Description) cel.Expr {
+	return cel.And(switchesOf(rule.Name).isOn, cel.Not(rule.Passes))
 }
 
 // suspicionOf names the fact that holds suspects, by which a built-in policy skips the rules that a write passes.
@@ -85,13 +86,13 @@ func suspicionOf(rule string) cel.Expr { return identifier(rule, "Suspects") }
 // denied is true for a write that the row denies. Past the short tests already, it need not repeat them.
 func (c *compiler) denied(shortTests bool) cel.Expr {
 	var byRule []cel.Expr
-	for _, rule := range c.rules {
+	for _, rule := range c.checking() {
 		var byCheck []cel.Expr
-		for _, one := range c.checksOf(rule.Rule) {
+		for _, one := range c.checksOf(rule.Name) {
 			byCheck = append(byCheck, outcomeOf(one).denies)
 		}
 		passes := cel.And(cel.Data(shortTests), rule.Passes)
-		byRule = append(byRule, cel.And(switchesOf(rule.Rule).enforces, cel.Not(passes), rule.Decidable, cel.Or(byCheck...)))
+		byRule = append(byRule, cel.And(switchesOf(rule.Name).enforces, cel.Not(passes), rule.Decidable, cel.Or(byCheck...)))
 	}
 	return cel.And(cel.Or(byRule...), "!terminating", "covered", "!exempt")
 }
@@ -100,10 +101,10 @@ func (c *compiler) denied(shortTests bool) cel.Expr {
 // The API server compiles a filter in time quadratic in its length, so each check's test is in it once.
 func (c *compiler) found(spared cel.Expr) cel.Expr {
 	var byRule []cel.Expr
-	for _, rule := range c.rules {
+	for _, rule := range c.checking() {
 		sends := []cel.Expr{cel.Not(rule.Decidable)}
-		for _, one := range c.checksOf(rule.Rule) {
-			sends = append(sends, cmp.Or(one.SendsCEL, outcomeOf(one).found))
+		for _, one := range c.checksOf(rule.Name) {
+			sends = append(sends, cmp.Or(one.Sends, outcomeOf(one).found))
 		}
 		// Each part has its facts to itself, so that a conforming write computes none for the rest.
 		byRule = append(byRule, cel.And(cel.Isolate(suspects(rule)), cel.Isolate(cel.Or(sends...))))

@@ -1,42 +1,41 @@
 package observedgeneration
 
 import (
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Ahead denies an observedGeneration above metadata.generation, in status or in a condition. It denies beside Ready=False too, since a
+// ahead denies an observedGeneration above metadata.generation, in status or in a condition. It denies beside Ready=False too, since a
 // value that got in would not be judged again when Ready turns True.
-func Ahead() check.Check {
-	return check.Check{
-		Name:     "observed-generation/ahead",
-		Summary:  "Status claims a generation that does not exist yet.",
-		Severity: check.Error,
-		MadeBy:   check.Webhook | check.Scan | check.Conform,
-		Message:  "{path} is {value} but metadata.generation is {generation}",
-		Remedy:   wayOut,
-		Finds: check.In(func(w write) (faults []check.Fault) {
-			add := func(path string, value float64, advisory bool) {
-				details := check.Details{"value": status.Show(value), "generation": status.Show(w.Generation)}
-				faults = append(faults, check.Fault{Path: path, Details: details, Advisory: advisory})
+var ahead = rule.Check[write]{
+	Name:    "observed-generation/ahead",
+	Summary: "Status claims a generation that does not exist yet.",
+	Denies:  true,
+	Message: "{path} is {value} but metadata.generation is {generation}",
+	Remedy:  wayOut,
+	Finds: func(w write) (violations []rule.Violation) {
+		add := func(path string, value float64, advisory bool) {
+			details := rule.Details{"value": status.Show(value), "generation": status.Show(w.Generation)}
+			violations = append(violations, rule.Violation{Path: path, Details: details, Advisory: advisory})
+		}
+		if w.Top > w.Generation && w.TopSupplied() {
+			// Without the retrofit, that value would have been pruned.
+			add(status.TopPath, w.Top, w.target.Schema.Retrofit.Added.Slot)
+		}
+		for _, c := range w.Conditions {
+			if c.Value > w.Generation && c.Supplied() {
+				// Another list may be a copy, with another object's generations.
+				add(c.Path(), c.Value, !c.List.Own)
 			}
-			if w.Top > w.Generation && w.TopSupplied() {
-				// Without the retrofit, that value would have been pruned.
-				add(status.TopPath, w.Top, w.target.Schema.Retrofit.Added.Slot)
-			}
-			for _, c := range w.Conditions {
-				if c.Value > w.Generation && c.Supplied() {
-					// Another list may be a copy, with another object's generations.
-					add(c.Path(), c.Value, !c.List.Own)
-				}
-			}
-			return faults
-		}),
-		FindsCEL:    "topIsAhead || anyCondition(where, condition, isAhead(where, condition))",
-		AdvisoryCEL: "(topWasAdded || hasOtherLists) && !(topIsAhead && !topWasAdded) && !anyCondition(where, condition, isOwn(where) && isAhead(where, condition))",
+		}
+		return violations
+	},
+	CEL: rule.CheckCEL{
+		Finds:    "topIsAhead || anyCondition(where, condition, isAhead(where, condition))",
+		Advisory: "(topWasAdded || hasOtherLists) && !(topIsAhead && !topWasAdded) && !anyCondition(where, condition, isOwn(where) && isAhead(where, condition))",
 		Facts: `
 topIsAhead = top > generation && topSupplied
 isAhead(where, item) = generationIn(item) > generation && !anyStoredOfType(where, item, stored, generationIn(stored) == generationIn(item))
 `,
-	}
+	},
 }

@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/observedgeneration"
 )
 
 func TestAhead(t *testing.T) {
-	ruletest.Writes(t, observedgeneration.Ahead(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "observed-generation/ahead", ruletest.Status, ruletest.Cases{
 		"the current generation passes":        {New: "og: 3"},
 		"a value above it is denied":           {New: "og: 4", Want: "deny"},
 		"so is one in a failure report":        {New: "conditions: [{Ready-, og: 4}]", Want: "deny"},

@@ -8,11 +8,12 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // generations is the rule for one version.
 type generations struct {
-	target check.Target
+	target rule.Target
 	source Source
 
 	requiresAny, needsTop, needsConditions bool
@@ -22,16 +23,13 @@ type generations struct {
 type write struct {
 	status.Write
 	*generations
-	object    map[string]any
+	atRest    bool
 	byStatute bool
 }
 
-func (g *generations) Read(c check.Request) check.Facts {
-	w := write{g.target.Status.Read(c.Object, c.Old), g, c.Object, status.IsStatutes(c.FieldManager)}
-	if w.Generation < 1 {
-		return nil
-	}
-	return w
+func (g *generations) read(c check.Request) (write, bool) {
+	w := write{g.target.Status.Read(c.Object, c.Old), g, c.AtRest, status.IsStatutes(c.FieldManager)}
+	return w, w.Generation >= 1
 }
 
 // otherFields are the fields of status that hold lists other than the object's own.
@@ -46,7 +44,7 @@ func (g *generations) otherFields() []string {
 	return fields
 }
 
-func (g *generations) Options() cel.Options {
+func (g *generations) celOptions() cel.Options {
 	v := g.target.Schema
 	options := g.target.Status.Options()
 	maps.Copy(options, cel.Options{
@@ -69,15 +67,17 @@ func (g *generations) Options() cel.Options {
 
 const wayOut = "set it to the generation that the controller read"
 
-// CEL has a short test that passes the usual write, in which every value is the
+// Rule is the whole rule. Its short test passes the usual write, in which every value is the
 // generation, and one whose top level stays behind, as Flux's does while it
 // works. Every conforming write pays for it, so it shares no fact with the rest.
 //
 // Tests of a type come last, where the usual write does not reach them. They still guard
 // what is before them: CEL drops an error if another term decides the && or the ||.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule:      Name,
+var Rule = rule.Rule[write]{
+	Name:   Name,
+	Checks: []rule.Check[write]{missing, ahead, regressed},
+	Edit:   stampFrom,
+	CEL: rule.CEL{
 		Decidable: "fewConditions",
 		Changes:   status.Differs,
 		Passes:    "has(object.status) && type(object.status) == map && topIsSound && conditionsAreCurrent && moreAreCurrent",
@@ -99,5 +99,5 @@ moreAreCurrent = !hasMorePaths || morePaths.all(path, [parentsIn(object.status, 
     && foundIn(parents, path).all(found, found == null
         || !(hasDeepPaths && 'deep' in path.is) && allAreCurrent(found, 2048 / size(morePaths) / size(parents)))))
 `,
-	}
+	},
 }

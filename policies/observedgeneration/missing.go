@@ -1,37 +1,36 @@
 package observedgeneration
 
 import (
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Missing denies a status that says "done" and not for which generation. Denying an unsettled
+// missing denies a status that says "done" and not for which generation. Denying an unsettled
 // one would stop a controller at its first step, or leave an old Ready=True in place of a failure.
-func Missing() check.Check {
-	return check.Check{
-		Name:     "observed-generation/missing",
-		Summary:  "Status does not say which generation it describes.",
-		Severity: check.Error,
-		MadeBy:   check.Webhook | check.Lint | check.Scan | check.Conform,
-		Message:  "{path} carries no generation, so a stale status looks current (metadata.generation is {generation})",
-		Remedy:   wayOut + ", or if you cannot change the controller, add an exception for this check",
-		Finds: check.In(func(w write) []check.Fault {
-			// A write is judged as though it had been stamped, so that a missed edit blocks nothing.
-			all := view{write: w, stamped: !w.target.AtRest}
-			own := view{write: w, stamped: true, ownOnly: true}
-			if !all.isUndated() || w.onlyRestamps() {
-				return nil
-			}
-			return []check.Fault{{
-				Path:     all.emptySlot(),
-				Details:  check.Details{"generation": status.Show(w.Generation)},
-				Advisory: w.target.Schema.Erasable || w.Unsettled() || w.isNotebook() || w.requiresAny && own.readyCarry() || !own.isUndated(),
-			}}
-		}),
-		FindsCEL:    "isUndated(false) && !onlyRestamps",
-		AdvisoryCEL: "erasable || unsettled || isNotebook || requiresAny && readyCarry || hasOtherLists && !isUndated(true)",
-		Facts:       undatedFacts,
-	}
+var missing = rule.Check[write]{
+	Name:    "observed-generation/missing",
+	Summary: "Status does not say which generation it describes.",
+	Denies:  true,
+	Message: "{path} carries no generation, so a stale status looks current (metadata.generation is {generation})",
+	Remedy:  wayOut + ", or if you cannot change the controller, add an exception for this check",
+	Finds: func(w write) []rule.Violation {
+		// A write is judged as though it had been stamped, so that a missed edit blocks nothing.
+		all := view{write: w, stamped: !w.atRest}
+		own := view{write: w, stamped: true, ownOnly: true}
+		if !all.isUndated() || w.onlyRestamps() {
+			return nil
+		}
+		return []rule.Violation{{
+			Path:     all.emptySlot(),
+			Details:  rule.Details{"generation": status.Show(w.Generation)},
+			Advisory: w.target.Schema.Erasable || w.Unsettled() || w.isNotebook() || w.requiresAny && own.readyCarry() || !own.isUndated(),
+		}}
+	},
+	CEL: rule.CheckCEL{
+		Finds:    "isUndated(false) && !onlyRestamps",
+		Advisory: "erasable || unsettled || isNotebook || requiresAny && readyCarry || hasOtherLists && !isUndated(true)",
+		Facts:    undatedFacts,
+	},
 }
 
 // emptySlot is the slot that the message asks the controller to fill.

@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/observedgeneration"
 )
 
 func TestMissing(t *testing.T) {
-	ruletest.Writes(t, observedgeneration.Missing(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "observed-generation/missing", ruletest.Status, ruletest.Cases{
 		"the top level is enough":                                {New: "og: 3, conditions: [{Ready+}]"},
 		"a value that lags is legal":                             {New: "og: 1"},
 		"changed conditions that carry one suffice":              {Old: "conditions: [{Other+}]", New: "conditions: [{Ready+, og: 3}, {Other+}]"},
@@ -82,13 +81,5 @@ func TestMissing(t *testing.T) {
 			New:   "og: 3, conditions: [{Ready+}]",
 		},
 		"wrongly typed fields are judged": {Old: "conditions: x", New: "og: [1], conditions: [1, null]", Want: "deny"},
-	})
-}
-
-func TestMissingAtRest(t *testing.T) {
-	ruletest.Stored(t, observedgeneration.Missing(), ruletest.Cases{
-		"a stored Ready without a generation would be denied": {New: "status: {conditions: [{Ready+}]}", Want: "error"},
-		"a stored failure would not":                          {New: "status: {conditions: [{Ready-}]}", Want: "warning"},
-		"no status is no fault":                               {New: "spec: {}"},
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -73,7 +74,7 @@ func defaultPhases() []string {
 	}
 }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
 
 // Vocabulary is read by other rules too.
@@ -93,8 +94,8 @@ func (o *Options) StampsGeneration() bool { return o.StampFrom == fromGeneration
 // StampsTop reports whether stampFrom fills the top level.
 func (o *Options) StampsTop() bool { return o.StampsGeneration() || o.StampFrom == fromConditions }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	v := t.Schema
 	if !t.IsStatus() || !o.CanFill(v) {
 		return nil
@@ -110,7 +111,7 @@ func (o *Options) Bind(t check.Target) check.Reader {
 		// That top level is the retrofit's own stamp. Copying to or from it would never settle.
 		g.source = fromNone
 	}
-	return g
+	return Rule.Bind(g.read, g.celOptions)
 }
 
 // CanFill reports whether anyone is expected to put a generation into this version.

@@ -1,38 +1,36 @@
 package observedgeneration
 
 import (
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Regressed warns when an observedGeneration falls. Lists inside lists are not compared.
-func Regressed() check.Check {
-	return check.Check{
-		Name:     "observed-generation/regressed",
-		Summary:  "The reported generation falls.",
-		Severity: check.Warning,
-		MadeBy:   check.Webhook | check.Conform,
-		Message:  "{path} falls from {was} to {value}, so this status may come from a stale read",
-		Remedy:   "write status with an optimistic lock",
-		Finds: check.In(func(w write) (faults []check.Fault) {
-			add := func(path string, was, value float64) {
-				faults = append(faults, check.Fault{Path: path, Details: check.Details{"was": status.Show(was), "value": status.Show(value)}})
+// regressed warns when an observedGeneration falls. Lists inside lists are not compared.
+var regressed = rule.Check[write]{
+	Name:    "observed-generation/regressed",
+	Summary: "The reported generation falls.",
+	Message: "{path} falls from {was} to {value}, so this status may come from a stale read",
+	Remedy:  "write status with an optimistic lock",
+	Finds: func(w write) (violations []rule.Violation) {
+		add := func(path string, was, value float64) {
+			violations = append(violations, rule.Violation{Path: path, Details: rule.Details{"was": status.Show(was), "value": status.Show(value)}})
+		}
+		if w.falls(w.StoredTop, w.Top) {
+			add(status.TopPath, w.StoredTop, w.Top)
+		}
+		for _, c := range w.Conditions {
+			was := c.HighestStored()
+			if !c.List.Nested() && w.falls(was, c.Value) && c.Changed() {
+				add(c.Path(), was, c.Value)
 			}
-			if w.falls(w.StoredTop, w.Top) {
-				add(status.TopPath, w.StoredTop, w.Top)
-			}
-			for _, c := range w.Conditions {
-				was := c.HighestStored()
-				if !c.List.Nested() && w.falls(was, c.Value) && c.Changed() {
-					add(c.Path(), was, c.Value)
-				}
-			}
-			return faults
-		}),
-		FindsCEL: `falls(storedTop, top) || anyCondition(where, condition, has(condition.observedGeneration) && [generationIn(condition)].exists(value, value >= 1 && value < generation
+		}
+		return violations
+	},
+	CEL: rule.CheckCEL{
+		Finds: `falls(storedTop, top) || anyCondition(where, condition, has(condition.observedGeneration) && [generationIn(condition)].exists(value, value >= 1 && value < generation
 			&& !('nested' in where.is) && isChanged(where, condition) && anyStoredOfType(where, condition, stored, [generationIn(stored)].exists(was, falls(was, value)))))`,
 		Facts: "falls(from, to) = to >= 1 && to < from && from <= generation",
-	}
+	},
 }
 
 func (w write) falls(from, to float64) bool { return to >= 1 && to < from && from <= w.Generation }

@@ -1,34 +1,33 @@
 package observedgeneration
 
 import (
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Stamp fills the slots that a controller leaves empty, as stampFrom says.
-func Stamp() check.Edit {
-	return check.Edit{
-		Rule: Name,
-		Makes: check.In(func(w write) (stamps []jsonmap.Assignment) {
-			// A repair shows nothing about the controller.
-			if w.source == fromNone || w.byStatute || w.source != fromGeneration && !w.Changes() {
-				return nil
+// stampFrom fills the slots that a controller leaves empty, as stampFrom says.
+var stampFrom = rule.Edit[write]{
+	Makes: func(w write) (stamps []jsonmap.Assignment) {
+		// A repair shows nothing about the controller.
+		if w.source == fromNone || w.byStatute || w.source != fromGeneration && !w.Changes() {
+			return nil
+		}
+		// The retrofit keeps the top level from what is unfinished.
+		if value, ok := w.topStamp(); ok && value != w.Top && !w.target.Schema.Retrofit.Marked {
+			stamps = append(stamps, jsonmap.Assignment{At: fieldpath.At("status", status.Field), Value: status.Encode(value, w.target.Schema.Top)})
+		}
+		for _, c := range w.Conditions {
+			if value, ok := w.conditionStamp(c); ok && value != c.Value {
+				stamps = append(stamps, jsonmap.Assignment{At: c.At.Key(status.Field), Value: status.Encode(value, c.List.Slot)})
 			}
-			// The retrofit keeps the top level from what is unfinished.
-			if value, ok := w.topStamp(); ok && value != w.Top && !w.target.Schema.Retrofit.Marked {
-				stamps = append(stamps, jsonmap.Assignment{At: fieldpath.At("status", status.Field), Value: status.Encode(value, w.target.Schema.Top)})
-			}
-			for _, c := range w.Conditions {
-				if value, ok := w.conditionStamp(c); ok && value != c.Value {
-					stamps = append(stamps, jsonmap.Assignment{At: c.At.Key(status.Field), Value: status.Encode(value, c.List.Slot)})
-				}
-			}
-			return stamps
-		}),
-		OnCEL: "stampsFromGeneration || stampsFromTop || stampsTopFromConditions",
-		SendsCEL: `(stampsFromGeneration && (!fewConditions || !isRetrofitted && stampsTop && top != generation || anyCondition(where, condition, generationIn(condition) != generation && stamps(where, condition)))
+		}
+		return stamps
+	},
+	CEL: rule.EditCEL{
+		On: "stampsFromGeneration || stampsFromTop || stampsTopFromConditions",
+		Sends: `(stampsFromGeneration && (!fewConditions || !isRetrofitted && stampsTop && top != generation || anyCondition(where, condition, generationIn(condition) != generation && stamps(where, condition)))
 			|| stampsFromTop && changesStatus && (!fewConditions || anyCondition(where, condition, generationIn(condition) != top && stamps(where, condition)))
 			|| stampsTopFromConditions && !isRetrofitted && changesStatus && (!fewConditions || stampsTop && !topIsLowest(where, condition, isDatedReady(condition)))) && !byStatute`,
 		Facts: `
@@ -39,7 +38,7 @@ stamps(where, item) = (stampsFromGeneration && (isChanged(where, item) || 'main'
     && 'writable' in where.is && !isSupplied(where, item)
 shared settled = fewConditions && !unsettled
 `,
-	}
+	},
 }
 
 func (w write) topStamp() (float64, bool) {

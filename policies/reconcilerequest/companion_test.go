@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 func TestCompanion(t *testing.T) {
-	ruletest.Writes(t, reconcilerequest.Companion(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "reconcile-request/companion", ruletest.Main, ruletest.Cases{
 		"a companion that differs is advisory":    {New: "metadata: {annotations: {REQUEST: a, FORCE: b}}", Want: "warn"},
 		"so is one without a request":             {New: "metadata: {annotations: {FORCE: b}}", Want: "warn"},
 		"one that equals the request is acted on": {New: "metadata: {annotations: {REQUEST: a, FORCE: a}}"},

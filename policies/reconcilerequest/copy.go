@@ -6,30 +6,29 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/statute-dev/statute/internal/cel"
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Copy gives the canonical key the value of an alias that changes. Moving it
+// copyAlias gives the canonical key the value of an alias that changes. Moving it
 // would make each later apply put an old token back over a newer request.
-func Copy() check.Edit {
-	return check.Edit{
-		Rule: Name,
-		Makes: check.In(func(w write) (edits []jsonmap.Assignment) {
-			values := w.settled()
-			if !w.fits(values) {
-				return nil
+var copyAlias = rule.Edit[write]{
+	Makes: func(w write) (edits []jsonmap.Assignment) {
+		values := w.settled()
+		if !w.fits(values) {
+			return nil
+		}
+		for _, key := range w.readKeys() {
+			if value, wanted := values[key]; wanted && w.now[key] != value {
+				edits = append(edits, jsonmap.Assignment{At: annotation(key), Value: value})
 			}
-			for _, key := range w.readKeys() {
-				if value, wanted := values[key]; wanted && w.now[key] != value {
-					edits = append(edits, jsonmap.Assignment{At: annotation(key), Value: value})
-				}
-			}
-			return edits
-		}),
+		}
+		return edits
+	},
+	CEL: rule.EditCEL{
 		// Past 512 annotations, the search for other letter cases would cost too much.
-		SendsCEL: `has(object.metadata.annotations) && annotations != storedAnnotations && (size(annotations) > 512 || normalises && respellsTime
+		Sends: `has(object.metadata.annotations) && annotations != storedAnnotations && (size(annotations) > 512 || normalises && respellsTime
 			|| annotations.exists(key, size(key) <= 317 && isRewritten(key) && ([requestKey] + companionKeys).exists(canonical, isAliasOf(key, canonical)
 				&& (normalises || differsFrom(key, canonical) && !isRewritten(canonical)))))`,
 		Facts: cel.Facts(cel.F(`
@@ -38,7 +37,7 @@ isAliasOf(key, canonical) = !same(key, canonical)
 respellsTime = isRewritten(requestKey) && [annotations[requestKey]].exists(token,
     size(token) <= %d && !token.matches(%s) && (token.matches(%s) || token.matches(%s)))
 `, maxTimeLength, cel.Quote(normalPattern), cel.Quote(epochPattern), cel.Quote(clockPattern))),
-	}
+	},
 }
 
 // settled returns the values that the request key and its companions should have.
@@ -52,7 +51,7 @@ func (w write) settled() map[string]string {
 	if requested {
 		values[w.requestKey()] = token
 	}
-	for _, key := range format.Strings(w.options.Companions) {
+	for _, key := range format.Strings(w.Companions) {
 		value, present, copied := w.resolve(key)
 		if requested && (value == given || w.normalises() && copied && normalTime(value) == token) {
 			value = token

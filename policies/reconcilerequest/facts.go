@@ -9,46 +9,41 @@ import (
 	"github.com/statute-dev/statute/internal/format"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
-
-type requests struct {
-	options *Options
-	atRest  bool
-	// echoes is true if the schema has the field to which the operator copies a token.
-	echoes bool
-}
 
 // write has an object's annotations.
 type write struct {
-	*requests
-	object   map[string]any
+	*Options
 	now, was map[string]any
+	atRest   bool
 }
 
-func (r *requests) Read(c check.Request) check.Facts {
-	return write{
-		requests: r,
-		object:   c.Object,
-		now:      jsonmap.Map(c.Object, "metadata", "annotations"),
-		was:      jsonmap.Map(c.Old, "metadata", "annotations"),
-	}
+func (o *Options) read(r check.Request) (write, bool) {
+	return write{o, jsonmap.Map(r.Object, "metadata", "annotations"), jsonmap.Map(r.Old, "metadata", "annotations"), r.AtRest}, true
+}
+
+// AliasIn returns the alias of the request key that an object has, or the one that counts among several.
+func (o *Options) AliasIn(object map[string]any) (alias string, found bool) {
+	w, _ := o.read(check.Request{Object: object})
+	return w.changedAlias(o.requestKey())
 }
 
 func annotation(key string) fieldpath.Pointer { return fieldpath.At("metadata", "annotations", key) }
 
-func (r *requests) requestKey() string { return string(r.options.Annotation) }
+func (o *Options) requestKey() string { return string(o.Annotation) }
 
 // readKeys are those that the controller reads.
-func (r *requests) readKeys() []string {
-	return append([]string{r.requestKey()}, format.Strings(r.options.Companions)...)
+func (o *Options) readKeys() []string {
+	return append([]string{o.requestKey()}, format.Strings(o.Companions)...)
 }
 
 // knownKeys adds the aliases, all in lower case.
-func (r *requests) knownKeys() []string {
-	return foldAll(append(r.readKeys(), format.Strings(r.options.Aliases)...))
+func (o *Options) knownKeys() []string {
+	return foldAll(append(o.readKeys(), format.Strings(o.Aliases)...))
 }
 
-func (r *requests) normalises() bool { return r.options.Values == rfc3339 }
+func (o *Options) normalises() bool { return o.Values == rfc3339 }
 
 // changed is true for a value that is added or changed. Removal is no request.
 func (w write) changed(key string) (string, bool) {
@@ -61,7 +56,7 @@ func (w write) changed(key string) (string, bool) {
 func (w write) changedAlias(canonical string) (best string, found bool) {
 	listed := []string{canonical}
 	if canonical == w.requestKey() {
-		listed = append(listed, format.Strings(w.options.Aliases)...)
+		listed = append(listed, format.Strings(w.Aliases)...)
 	}
 	folded := foldAll(listed)
 	bestRank := 0
@@ -102,21 +97,23 @@ func (w write) resolve(key string) (value string, present, copied bool) {
 	return value, present, false
 }
 
-func (r *requests) Options() cel.Options {
+func (o *Options) celOptions() cel.Options {
 	return cel.Options{
-		"requestKey":    cel.Text(r.options.Annotation),
-		"aliasKeys":     cel.List(foldAll(format.Strings(r.options.Aliases))),
-		"companionKeys": cel.List(r.options.Companions),
-		"knownKeys":     cel.List(r.knownKeys()),
-		"typoPattern":   cel.Text(r.typoPattern()),
-		"normalises":    cel.Bool(r.normalises()),
+		"requestKey":    cel.Text(o.Annotation),
+		"aliasKeys":     cel.List(foldAll(format.Strings(o.Aliases))),
+		"companionKeys": cel.List(o.Companions),
+		"knownKeys":     cel.List(o.knownKeys()),
+		"typoPattern":   cel.Text(o.typoPattern()),
+		"normalises":    cel.Bool(o.normalises()),
 	}
 }
 
-// CEL has a short test that passes an object without companions, and without a new key that is like one that is read.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule:      Name,
+// Rule is the whole rule. Its short test passes an object without companions, and without a new key that is like one that is read.
+var Rule = rule.Rule[write]{
+	Name:   Name,
+	Checks: []rule.Check[write]{companion, unknownKey},
+	Edit:   copyAlias,
+	CEL: rule.CEL{
 		Passes:    "!has(object.metadata.annotations) || !companionKeys.exists(key, key in annotations) && !mayAddTypo",
 		Decidable: "true",
 		Facts: `
@@ -126,5 +123,5 @@ mayAddTypo = size(annotations) > 128 ? annotations != storedAnnotations
 isRewritten(key) = key in annotations && !(key in storedAnnotations && same(annotations[key], storedAnnotations[key]))
 differsFrom(key, other) = !(other in annotations && same(annotations[key], annotations[other]))
 `,
-	}
+	},
 }

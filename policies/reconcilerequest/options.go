@@ -9,6 +9,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -83,7 +84,7 @@ func (o *Options) Validate() *format.Invalid {
 	return nil
 }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
 
 // ActiveKey is empty where the rule is off, since nothing then says that the controller reads the annotation.
@@ -102,9 +103,6 @@ func (o *Options) HandledPath() fieldpath.Path {
 	return fieldpath.Parse(string(o.HandledField))
 }
 
-// SchemaPaths are the fields that the options name.
-func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
-
 // ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path {
 	if o.HandledPath() == nil {
@@ -113,10 +111,10 @@ func (o *Options) ListedPaths() []fieldpath.Path {
 	return []fieldpath.Path{o.HandledPath()}
 }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	if t.Subresource != "" {
 		return nil
 	}
-	return &requests{options: o, atRest: t.AtRest, echoes: o.Acknowledgement == Echo && t.Schema.Fields[string(o.HandledField)].Declared}
+	return Rule.Bind(o.read, o.celOptions)
 }

@@ -7,42 +7,40 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // maxTypos is how many letters may be added, dropped or changed.
 const maxTypos = 2
 
-// UnknownKey warns of a new annotation that is nearly the request key, or a companion.
-func UnknownKey() check.Check {
-	return check.Check{
-		Name:     "reconcile-request/unknown-key",
-		Summary:  "An annotation is nearly the key that the controller reads.",
-		Severity: check.Warning,
-		MadeBy:   check.Webhook | check.Lint | check.Scan,
-		Message:  "no controller reads {key}",
-		Remedy:   "use {meant}",
-		Finds: check.In(func(w write) (faults []check.Fault) {
-			for _, key := range slices.Sorted(maps.Keys(w.now)) {
-				_, isOld := w.was[key]
-				if meant := w.meantBy(key); meant != "" && !isOld {
-					faults = append(faults, check.Fault{Path: annotation(key).String(), Details: check.Details{"key": text.Plain(key), "meant": meant}})
-				}
+// unknownKey warns of a new annotation that is nearly the request key, or a companion.
+var unknownKey = rule.Check[write]{
+	Name:    "reconcile-request/unknown-key",
+	Summary: "An annotation is nearly the key that the controller reads.",
+	Message: "no controller reads {key}",
+	Remedy:  "use {meant}",
+	Finds: func(w write) (violations []rule.Violation) {
+		for _, key := range slices.Sorted(maps.Keys(w.now)) {
+			_, isOld := w.was[key]
+			if meant := w.meantBy(key); meant != "" && !isOld {
+				violations = append(violations, rule.Violation{Path: annotation(key).String(), Details: rule.Details{"key": text.Plain(key), "meant": meant}})
 			}
-			return faults
-		}),
+		}
+		return violations
+	},
+	CEL: rule.CheckCEL{
 		// CEL cannot count typos.
-		SendsCEL: "mayAddTypo",
-	}
+		Sends: "mayAddTypo",
+	},
 }
 
 // meantBy returns the key of which another is a misspelling, or "".
-func (r *requests) meantBy(key string) string {
-	if slices.Contains(r.knownKeys(), text.LowerASCII(key)) {
+func (o *Options) meantBy(key string) string {
+	if slices.Contains(o.knownKeys(), text.LowerASCII(key)) {
 		return ""
 	}
-	near := slices.DeleteFunc(r.readKeys(), func(meant string) bool {
+	near := slices.DeleteFunc(o.readKeys(), func(meant string) bool {
 		return prefixOf(meant) != prefixOf(key) || text.Distance(key, meant) > maxTypos
 	})
 	return text.Nearest(key, near)
@@ -51,9 +49,9 @@ func (r *requests) meantBy(key string) string {
 func prefixOf(key string) string { return text.LowerASCII(key[:strings.Index(key, "/")+1]) }
 
 // typoPattern matches each misspelling, in lower case, and few other keys. Two typos leave one third of a name whole.
-func (r *requests) typoPattern() string {
+func (o *Options) typoPattern() string {
 	var choices []string
-	for _, key := range foldAll(r.readKeys()) {
+	for _, key := range foldAll(o.readKeys()) {
 		name := strings.TrimPrefix(key, prefixOf(key))
 		third := len(name) / (maxTypos + 1)
 		start, middle, end := regexp.QuoteMeta(name[:third]), regexp.QuoteMeta(name[third:2*third]), regexp.QuoteMeta(name[2*third:])

@@ -4,12 +4,11 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/reconcilerequest"
 )
 
 func TestUnknownKey(t *testing.T) {
 	annotated := func(key string) string { return "metadata: {annotations: {" + key + ": a}}" }
-	ruletest.Writes(t, reconcilerequest.UnknownKey(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "reconcile-request/unknown-key", ruletest.Main, ruletest.Cases{
 		"a doubled letter is pointed out":   {New: annotated("reconcile.fluxcd.io/requestedAtt"), Want: "warn"},
 		"so are two typos":                  {New: annotated("reconcile.fluxcd.io/rquestedA"), Want: "warn"},
 		"and two letters that swap places":  {New: annotated("reconcile.fluxcd.io/reqeustedAt"), Want: "warn"},

@@ -8,6 +8,7 @@ import (
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // triggers is the rule for one version.
@@ -22,21 +23,21 @@ type write struct {
 	*triggers
 }
 
-func (t *triggers) Read(c check.Request) check.Facts { return write{c, t} }
+func (t *triggers) read(r check.Request) (write, bool) { return write{r, t}, true }
 
-// sets reports whether the write gives the field a new value that asks for something.
-func (w write) sets(dotted string) bool {
+// Sets reports whether a request gives a field a new value that asks for something. The schema has its defaults.
+func Sets(w check.Request, dotted string, field summary.Field) bool {
 	path := fieldpath.Parse(dotted)
 	value := path.Get(w.Object)
 	if jsonmap.IsBlank(value) || value == "" || value == false || value == int64(0) || value == 0.0 {
 		return false
 	}
 	same := func(other any) bool { return jsonmap.Equal(value, other) }
-	return !same(path.Get(w.Old)) && !slices.ContainsFunc(w.fields[dotted].Defaults, same)
+	return !same(path.Get(w.Old)) && !slices.ContainsFunc(field.Defaults, same)
 }
 
-// Options give the plain names as data, and the deeper paths and those with a default as code.
-func (t *triggers) Options() cel.Options {
+// celOptions give the plain names as data, and the deeper paths and those with a default as code.
+func (t *triggers) celOptions() cel.Options {
 	var usual, more []string
 	odd := cel.Expr("[]")
 	for _, dotted := range t.options.Denied() {
@@ -59,16 +60,22 @@ func (t *triggers) Options() cel.Options {
 	}
 }
 
-// CEL has a short test that asks for each built-in name, which is cheaper than a loop over them.
-func CEL() check.RuleCEL {
+// hasBuiltin asks for each name, which is cheaper than a loop over them.
+func hasBuiltin() cel.Expr {
 	var present []cel.Expr
 	for _, dotted := range builtin() {
 		present = append(present, cel.F("has(%s)", dotted))
 	}
-	return check.RuleCEL{
-		Rule:      Name,
+	return cel.Or(present...)
+}
+
+// Rule is the whole rule. Its short test passes a spec without any of the names.
+var Rule = rule.Rule[write]{
+	Name:   Name,
+	Checks: []rule.Check[write]{set},
+	CEL: rule.CEL{
 		Decidable: "true",
-		Passes:    cel.And(cel.Not(cel.Or(present...)), "!moreTriggers.exists(name, name in spec)", "oddTriggersSet == []"),
+		Passes:    cel.And(cel.Not(hasBuiltin()), "!moreTriggers.exists(name, name in spec)", "oddTriggersSet == []"),
 		Facts: `
 option usualTriggers, moreTriggers, oddTriggersSet, requestKeyWord
 shared spec = asMap(object.spec)
@@ -77,5 +84,5 @@ asks(value) = !(isBlank(value) || value == '' || value == false || value == 0)
 triggersSet = (usualTriggers + moreTriggers).filter(name, name in spec && asks(spec[name])
     && !(name in storedSpec && same(spec[name], storedSpec[name]))).map(name, 'spec.' + name) + oddTriggersSet
 `,
-	}
+	},
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -48,7 +49,7 @@ func (Allowed) Values() []string { return append(builtin(), vendor()...) }
 // Default sets the built-in list alone.
 func (o *Options) Default() { *o = Options{Limited: check.Unlimited()} }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
 
 func (o *Options) withoutAllowed(paths []string) []string {
@@ -94,10 +95,11 @@ func parseAll(dotted []string) []fieldpath.Path {
 	return paths
 }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	if t.Subresource != "" {
 		return nil
 	}
-	return &triggers{options: o, fields: t.Schema.Fields, requestKey: t.RequestKey}
+	bound := &triggers{options: o, fields: t.Schema.Fields, requestKey: t.RequestKey}
+	return Rule.Bind(bound.read, bound.celOptions)
 }

@@ -5,29 +5,29 @@ import (
 
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/text"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
-// Set denies setting or changing a field such as spec.reconcileAt.
-func Set() check.Check {
-	return check.Check{
-		Name:     "spec-trigger/set",
-		Summary:  "A one-time request is set in spec.",
-		Severity: check.Error,
-		MadeBy:   check.Webhook | check.Lint | check.Scan,
-		Message:  "{path} is a one-time request, not desired state",
-		Remedy:   "{remedy}",
-		Finds: check.In(func(w write) (faults []check.Fault) {
-			for _, path := range w.options.Denied() {
-				if w.sets(path) {
-					faults = append(faults, check.Fault{Path: path, Details: check.Details{"remedy": w.remedy(path)}})
-				}
+// set denies setting or changing a field such as spec.reconcileAt.
+var set = rule.Check[write]{
+	Name:    "spec-trigger/set",
+	Summary: "A one-time request is set in spec.",
+	Denies:  true,
+	Message: "{path} is a one-time request, not desired state",
+	Remedy:  "{remedy}",
+	Finds: func(w write) (violations []rule.Violation) {
+		for _, path := range w.options.Denied() {
+			if Sets(w.Request, path, w.fields[path]) {
+				violations = append(violations, rule.Violation{Path: path, Details: rule.Details{"remedy": w.remedy(path)}})
 			}
-			return faults
-		}),
-		FindsCEL: "triggersSet != []",
-		MessageCEL: `triggersSet.join(', ') + ' is a one-time request, not desired state; ' + (requestKeyWord == '' ? 'remove it'
+		}
+		return violations
+	},
+	CEL: rule.CheckCEL{
+		Finds: "triggersSet != []",
+		Message: `triggersSet.join(', ') + ' is a one-time request, not desired state; ' + (requestKeyWord == '' ? 'remove it'
 			: 'run: ' + annotateCommand + ' ' + requestKeyWord + '="$(date +%s)"') + ', or see specTrigger.allow'`,
-	}
+	},
 }
 
 func (w write) remedy(path string) string {

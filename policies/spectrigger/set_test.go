@@ -5,11 +5,10 @@ import (
 
 	"github.com/statute-dev/statute/internal/ruletest"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/spectrigger"
 )
 
 func TestSet(t *testing.T) {
-	ruletest.Writes(t, spectrigger.Set(), ruletest.Main, ruletest.Cases{
+	ruletest.Writes(t, "spec-trigger/set", ruletest.Main, ruletest.Cases{
 		"a trigger is denied on creation": {Create: true, New: "spec: {reconcileAt: now}", Want: "deny"},
 		"and when it changes":             {Old: "spec: {reconcileAt: a}", New: "spec: {reconcileAt: b}", Want: "deny"},
 		"an old trigger may stay":         {Old: "spec: {reconcileAt: now}", New: "spec: {reconcileAt: now, size: 2}"},
@@ -22,13 +21,6 @@ func TestSet(t *testing.T) {
 			New:   "spec: {a: {b: 1}, forceAt: now}",
 			Want:  "deny",
 		},
-	})
-}
-
-func TestSetAtRest(t *testing.T) {
-	ruletest.Stored(t, spectrigger.Set(), ruletest.Cases{
-		"a stored trigger would be denied":    {New: "spec: {reconcileAt: now}", Want: "error"},
-		"but not under a rule that is capped": {Rules: "specTrigger: {mode: Warn}", New: "spec: {reconcileAt: now}", Want: "warning"},
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 type churn struct {
@@ -64,23 +65,20 @@ type write struct {
 	reorders bool
 }
 
-func (c *churn) Read(change check.Request) check.Facts {
+func (c *churn) read(change check.Request) (write, bool) {
 	for _, reorders := range []bool{false, true} {
 		compared := comparison{maxHold: c.maxHold, reorders: reorders}
 		if !compared.alike(c.status, change.Object["status"], change.Old["status"], fieldpath.At("status")) {
 			continue
 		}
-		if compared.undo == nil {
-			return nil
-		}
 		slices.SortFunc(compared.undo, func(a, b jsonmap.Assignment) int { return cmp.Compare(a.At.JSON(), b.At.JSON()) })
-		return write{churn: c, change: change, undo: compared.undo, reorders: reorders}
+		return write{churn: c, change: change, undo: compared.undo, reorders: reorders}, compared.undo != nil
 	}
-	return nil
+	return write{}, false
 }
 
-// Options give the tree as sets of dotted paths, in which a list's items have the path of the list.
-func (c *churn) Options() cel.Options {
+// celOptions give the tree as sets of dotted paths, in which a list's items have the path of the list.
+func (c *churn) celOptions() cel.Options {
 	var transitions, heartbeats, unordered, lists, branches []string
 	depth := 0
 	var visit func(parent *node, prefix string, level int)
@@ -118,15 +116,20 @@ func (c *churn) Options() cel.Options {
 	return options
 }
 
-// CEL passes each write that says something new. It looks first at the fields that hold no timestamp.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule:      Name,
+// saysSomethingNew looks first at the fields that hold no timestamp.
+const saysSomethingNew = `size(status) != size(storedStatus) || size(status) <= 64
+	&& status.exists(key, !(key in restlessFields) && !(key in storedStatus && same(status[key], storedStatus[key])))
+	|| !alikeStatus(true, true)`
+
+// Rule is the whole rule. Its short test passes each write that says something new.
+var Rule = rule.Rule[write]{
+	Name:   Name,
+	Checks: []rule.Check[write]{timestampOnly, reordered},
+	Edit:   damp,
+	CEL: rule.CEL{
 		Decidable: "true",
-		Passes: `size(status) != size(storedStatus) || size(status) <= 64
-			&& status.exists(key, !(key in restlessFields) && !(key in storedStatus && same(status[key], storedStatus[key])))
-			|| !alikeStatus(true, true)`,
-		Changes: status.Differs,
-		Facts:   alikeFacts + indexes(),
-	}
+		Passes:    saysSomethingNew,
+		Changes:   status.Differs,
+		Facts:     alikeFacts + indexes(),
+	},
 }

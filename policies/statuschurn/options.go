@@ -8,6 +8,7 @@ import (
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/format"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -28,11 +29,8 @@ func (o *Options) Default() { *o = Options{Limited: check.Unlimited(), MaxHold: 
 // Validate refuses a hold that is zero or overflows.
 func (o *Options) Validate() *format.Invalid { return o.MaxHold.Positive("maxHold") }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
-
-// SchemaPaths are the fields that the options name.
-func (o *Options) SchemaPaths() []fieldpath.Path { return o.ListedPaths() }
 
 // ListedPaths are the fields that the options name.
 func (o *Options) ListedPaths() []fieldpath.Path {
@@ -43,8 +41,8 @@ func (o *Options) ListedPaths() []fieldpath.Path {
 	return paths
 }
 
-// Bind implements check.Options.
-func (o *Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (o *Options) Bind(t rule.Target) *rule.Bound {
 	if !t.IsStatus() || len(t.Schema.Lists)+len(o.Heartbeats)+len(o.Unordered) == 0 {
 		return nil
 	}
@@ -59,5 +57,5 @@ func (o *Options) Bind(t check.Target) check.Reader {
 	for _, path := range o.Unordered {
 		c.status.at(path.Path()).unordered = true
 	}
-	return c
+	return Rule.Bind(c.read, c.celOptions)
 }

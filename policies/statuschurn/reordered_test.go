@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/statuschurn"
 )
 
 func TestReordered(t *testing.T) {
-	ruletest.Writes(t, statuschurn.Reordered(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "status-churn/reordered", ruletest.Status, ruletest.Cases{
 		"conditions in another order": {
 			Rules: "statusChurn: {heartbeats: [status.seen], unordered: [status.hosts]}",
 			Old:   "conditions: [{Ready+}, {Other+}]",

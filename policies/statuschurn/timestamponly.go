@@ -1,20 +1,20 @@
 package statuschurn
 
-import "github.com/statute-dev/statute/internal/check"
+import (
+	"github.com/statute-dev/statute/policies/rule"
+)
 
-// TimestampOnly warns of a write that changes only lastTransitionTime, or a listed heartbeat.
-func TimestampOnly() check.Check {
-	return check.Check{
-		Name:     "status-churn/timestamp-only",
-		Summary:  "A status write changes only timestamps.",
-		Severity: check.Warning,
-		MadeBy:   check.Webhook | check.Conform,
-		Message:  "this write changes only timestamps, such as {path}, and wakes every watcher",
-		Remedy:   "keep them until the state changes, or set statusChurn.damp",
-		Finds: check.In(func(w write) []check.Fault {
-			return check.If(!w.reorders, check.Fault{Path: w.undo[0].At.String()})
-		}),
-		FindsCEL: "alikeStatus(false, false) && changesStatus",
-		SendsCEL: "changesStatus",
-	}
+// timestampOnly warns of a write that changes only lastTransitionTime, or a listed heartbeat.
+var timestampOnly = rule.Check[write]{
+	Name:    "status-churn/timestamp-only",
+	Summary: "A status write changes only timestamps.",
+	Message: "this write changes only timestamps, such as {path}, and wakes every watcher",
+	Remedy:  "keep them until the state changes, or set statusChurn.damp",
+	Finds: func(w write) []rule.Violation {
+		return rule.If(!w.reorders, rule.Violation{Path: w.undo[0].At.String()})
+	},
+	CEL: rule.CheckCEL{
+		Finds: "alikeStatus(false, false) && changesStatus",
+		Sends: "changesStatus",
+	},
 }

@@ -4,11 +4,10 @@ import (
 	"testing"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies/statuschurn"
 )
 
 func TestTimestampOnly(t *testing.T) {
-	ruletest.Writes(t, statuschurn.TimestampOnly(), ruletest.Status, ruletest.Cases{
+	ruletest.Writes(t, "status-churn/timestamp-only", ruletest.Status, ruletest.Cases{
 		"a moved timestamp alone": {
 			Rules: "statusChurn: {heartbeats: [status.seen], unordered: [status.hosts]}",
 			Old:   "conditions: [{lastTransitionTime: a}]",

@@ -67,7 +67,7 @@ func BenchmarkTenTimesAsLarge(b *testing.B) {
 				fmt.Fprintf(&conditions, "{type: T%d, message: m%d, lastTransitionTime: t}, ", i, value)
 				fmt.Fprintf(&keys, "k%d: v%d, ", i, value)
 			}
-			return "metadata: {annotations: {" + keys.String() + "}}, status: {conditions: [" + conditions.String() + "]}"
+			return "metadata: {annotations: {" + keys.String() + "}}, status: {conditions: [" + "conditions/string" + "]}"
 		}
 		c := ruletest.Case{Old: object(1), New: object(2)}.Change(b, ruletest.Main)
 		return func() time.Duration {

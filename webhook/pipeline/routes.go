@@ -11,15 +11,16 @@ import (
 	"github.com/statute-dev/statute/internal/glob"
 	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies/filters"
-	"github.com/statute-dev/statute/policies/rules"
+	"github.com/statute-dev/statute/policies/rule"
 	"github.com/statute-dev/statute/retrofit"
 )
 
 // language panics on a fault in Statute's own CEL, which the golden tests have ruled out.
 var language = sync.OnceValue(func() *filters.Language {
-	edits := append(rules.Edits(), check.Edit{Rule: retrofit.Name, SendsCEL: retrofit.SendsCEL, Facts: retrofit.Facts, Everywhere: true})
-	slices.SortFunc(edits, func(a, b check.Edit) int { return config.CompareRules(a.Rule, b.Rule) })
-	l, err := filters.NewLanguage(rules.Checks(), edits, rules.CEL())
+	edit := rule.EditCEL{Sends: retrofit.SendsCEL, Facts: retrofit.Facts, Everywhere: true}
+	rules := append(config.Descriptions(), rule.Description{Name: retrofit.Name, Edit: edit})
+	slices.SortFunc(rules, func(a, b rule.Description) int { return config.CompareRules(a.Name, b.Name) })
+	l, err := filters.NewLanguage(rules)
 	if err != nil {
 		panic(err)
 	}

@@ -19,7 +19,6 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/kind"
 	"github.com/statute-dev/statute/cmd/statute/internal/reconcile"
 	"github.com/statute-dev/statute/internal/check"
-	"github.com/statute-dev/statute/policies/rules/conduct"
 )
 
 // longestLinger is how long a ready object is watched before the next step, so that a claim that was too early shows.
@@ -43,6 +42,8 @@ type run struct {
 	Options
 	client dynamic.ResourceInterface
 	*recording
+	// unhandled says how a request was left, if it was not acknowledged.
+	unhandled string
 }
 
 // Run creates the object, which must not exist, and deletes it again, also if ctx ends.
@@ -61,11 +62,11 @@ func Run(ctx context.Context, o Options) ([]check.Finding, error) {
 	defer r.delete(ctx)
 	r.recording = record(ctx, r.Client, r.Target, o.Timeline)
 	err = r.exercise(ctx)
-	trial := r.stop()
+	seen := r.stop()
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	return grade(o.Target.Kind, trial), nil
+	return grade(o.Target.Kind.CRD, seen, r.unhandled), nil
 }
 
 const manager = "statute-conform"
@@ -75,8 +76,8 @@ func (r *run) exercise(ctx context.Context) error {
 	if ready, err := r.converge(ctx, r.Target.Object.GetGeneration()); !ready {
 		return err
 	}
-	before := r.generation()
-	r.begin(conduct.Converging, "applying the update")
+	before := r.latest().GetGeneration()
+	r.begin(converging, "applying the update")
 	updated, err := r.client.Patch(ctx, r.Target.Object.GetName(), types.MergePatchType, r.Update,
 		metav1.PatchOptions{FieldManager: manager, FieldValidation: metav1.FieldValidationStrict})
 	if err != nil {
@@ -91,7 +92,7 @@ func (r *run) exercise(ctx context.Context) error {
 	if ready, err := r.request(ctx); !ready {
 		return err
 	}
-	r.begin(conduct.Idling, "watching for "+r.Idle.String())
+	r.begin(idling, "watching for "+r.Idle.String())
 	if err := r.pause(ctx, r.Idle); err != nil {
 		return err
 	}
@@ -116,7 +117,7 @@ func (r *run) request(ctx context.Context) (ready bool, err error) {
 		// That is no fault of the controller's.
 		return true, nil
 	}
-	r.begin(conduct.Requesting, "requesting a reconcile")
+	r.begin(requesting, "requesting a reconcile")
 	waiting, cancel := context.WithTimeoutCause(ctx, r.Timeout, fmt.Errorf("after %s", r.Timeout))
 	defer cancel()
 	err = reconcile.Acknowledged(waiting, r.Client, r.Target)
@@ -124,7 +125,7 @@ func (r *run) request(ctx context.Context) (ready bool, err error) {
 	case err != nil && (waiting.Err() == nil || ctx.Err() != nil):
 		return false, err
 	case err != nil:
-		r.unhandled(strings.Split(err.Error(), ";")[0])
+		r.unhandled, _, _ = strings.Cut(err.Error(), ";")
 	}
 	return r.converge(ctx, 0)
 }

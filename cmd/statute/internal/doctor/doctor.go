@@ -18,8 +18,6 @@ import (
 	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/filters"
-	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/rules/installation"
 	"github.com/statute-dev/statute/webhook/registration"
 )
 
@@ -49,11 +47,12 @@ type Result struct {
 type examination struct {
 	Doctor
 	Result
-	installation.Observed
 	settings input.Settings
 	// configMap is empty if none can be read.
 	configMap string
 	states    []*registration.State
+	// untested are the hints about what could not be tested.
+	untested []check.Finding
 }
 
 // Examine tests the registration, and then has a replica say what is stale. The CRDs may be described by any config.
@@ -62,7 +61,7 @@ func (d Doctor) Examine(ctx context.Context, crds []config.Resource) (Result, er
 	var unreadable error
 	e.settings, e.configMap, unreadable = d.Client.Installed(ctx)
 	if unreadable != nil {
-		e.Untested = append(e.Untested, "the installed config is not checked: "+unreadable.Error())
+		e.skip("the installed config is not checked: " + unreadable.Error())
 	}
 	if d.Name != "" && d.Name != e.settings.Chart.FullnameOverride {
 		// That is another release's.
@@ -70,28 +69,39 @@ func (d Doctor) Examine(ctx context.Context, crds []config.Resource) (Result, er
 	}
 	e.Config = e.settings.Config
 	e.Name = cmp.Or(d.Name, e.settings.Chart.FullnameOverride, d.Given.Chart.FullnameOverride, "statute")
-	e.Disabled = strings.EqualFold(e.settings.Chart.Registration.Mode, "Disabled")
-	e.Static = strings.EqualFold(e.settings.Chart.Registration.Mode, "Static")
-	if err := e.readRegistration(ctx); err != nil {
+
+	if err := e.checkRegistration(ctx); err != nil {
 		return Result{}, err
 	}
-	if !e.Disabled && e.Unregistered == nil {
-		e.probe(ctx)
+	if e.Findings == nil {
+		e.probe(ctx, crds)
 	}
-	broken := e.Disabled || e.Unregistered != nil || e.Unreached || e.StaleEntries || e.StaleConfig
-	if broken || e.Untested == nil {
-		e.InForce = new(!broken)
-	}
-	if e.StaleEntries {
-		e.Uncovered = e.uncovered(crds)
+	if e.Findings != nil || e.untested == nil {
+		e.InForce = new(e.Findings == nil)
 	}
 	ungranted := e.ungranted(ctx, crds)
-	e.Findings = append(check.Run(rules.Checks(), check.Doctor, e.Observed), ungranted...)
+	e.Findings = slices.Concat(e.Findings, e.untested, ungranted)
 	return e.Result, ctx.Err()
 }
 
-// readRegistration passes over what the caller may not read, since an answer to the probe shows as much.
-func (e *examination) readRegistration(ctx context.Context) error {
+func (e *examination) fail(name, format string, args ...any) {
+	e.Findings = append(e.Findings, check.New(name, "", format, args...))
+}
+
+func (e *examination) skip(reason string) { e.untested = append(e.untested, untested(reason)) }
+
+// untested keeps a command from calling sound what it has not tested.
+func untested(reason string) check.Finding {
+	return check.New("install/untested", "", "%s; run `statute doctor` as an administrator, in the server's version", reason)
+}
+
+func (e *examination) isInMode(mode string) bool {
+	return strings.EqualFold(e.settings.Chart.Registration.Mode, mode)
+}
+
+// checkRegistration passes over what the caller may not read, since an answer to the probe shows as much.
+func (e *examination) checkRegistration(ctx context.Context) error {
+	var problems []string
 	e.Installed = e.configMap != ""
 	for _, phase := range policies.Phases() {
 		subject := "the " + string(phase) + " webhook configuration " + e.Name
@@ -100,16 +110,24 @@ func (e *examination) readRegistration(ctx context.Context) error {
 		switch {
 		case apierrors.IsForbidden(err):
 		case apierrors.IsNotFound(err):
-			e.Unregistered = append(e.Unregistered, subject+" does not exist")
+			problems = append(problems, subject+" does not exist")
 		case err != nil:
 			return err
 		case state.Trust == nil:
-			e.Unregistered = append(e.Unregistered, subject+" has none of Statute's entries")
+			problems = append(problems, subject+" has none of Statute's entries")
 		default:
 			e.states = append(e.states, state)
 			e.Passed = append(e.Passed, subject+" has entries")
 			e.noteSelectors(subject, state)
 		}
+	}
+	switch reason := strings.Join(problems, ", and "); {
+	case e.isInMode("Disabled"):
+		e.fail("install/unregistered", "registration.mode is Disabled; set it to Managed or Static")
+	case reason != "" && e.isInMode("Static"):
+		e.fail("install/unregistered", "%s; install or upgrade the chart, and run `statute render --apply`", reason)
+	case reason != "":
+		e.fail("install/unregistered", "%s; install or upgrade the chart, and check that its pods are ready", reason)
 	}
 	return nil
 }

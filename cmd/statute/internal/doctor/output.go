@@ -12,8 +12,6 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/terminal"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
-	"github.com/statute-dev/statute/policies/rules"
-	"github.com/statute-dev/statute/policies/rules/installation"
 )
 
 // Run is Examine and the hints, for a caller that has not listed the CRDs.
@@ -27,8 +25,7 @@ func (d Doctor) Run(ctx context.Context) (Result, error) {
 	result, err := d.Examine(ctx, crds)
 	result.Findings = append(result.Findings, missingRetrofits(cmp.Or(result.Config, d.Given.Config, describer), crds)...)
 	if parsed := cmp.Or(d.Given.Config, result.Config); unlisted != nil {
-		untested := installation.Observed{Untested: []string{"the policies and the retrofit are not tested: " + unlisted.Error()}}
-		result.Findings = append(result.Findings, check.Run(rules.Checks(), check.Doctor, untested)...)
+		result.Findings = append(result.Findings, untested("the policies and the retrofit are not tested: "+unlisted.Error()))
 	} else if parsed != nil {
 		hints := d.Hints(parsed, crds)
 		result.Findings = append(result.Findings, hints...)

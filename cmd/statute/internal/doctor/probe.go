@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"net"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,7 +16,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	certutil "k8s.io/client-go/util/cert"
 
+	"github.com/statute-dev/statute/internal/config"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/policies"
 	"github.com/statute-dev/statute/policies/filters"
 	"github.com/statute-dev/statute/webhook/registration"
@@ -25,24 +28,25 @@ import (
 // settling covers entries that are just being registered.
 const settling = 3 * time.Second
 
-func (e *examination) probe(ctx context.Context) {
+func (e *examination) probe(ctx context.Context, crds []config.Resource) {
 	answer, err := e.awaitAnswer(ctx)
 	switch {
 	case err != nil:
-		e.Untested = append(e.Untested, "whether a replica answers is not tested, since the dry run of a Lease has failed: "+err.Error())
+		e.skip("whether a replica answers is not tested, since the dry run of a Lease has failed: " + err.Error())
 		return
 	case !isReached(answer):
-		e.Unreached, e.Distrust = true, e.distrust(ctx)
+		e.failUnreachable(e.distrust(ctx))
 		return
 	}
 	e.Installed = true
 	e.Passed = append(e.Passed, "a dry run through the API server reaches a replica")
 	if !answer.Compared() {
-		e.Untested = append(e.Untested, "the server is too old to say whether its entries and its config are current")
+		e.skip("the server is too old to say whether its entries and its config are current")
 		return
 	}
-	e.StaleEntries = hasStaleEntries(answer)
-	if !e.StaleEntries {
+	if hasStaleEntries(answer) {
+		e.failStaleEntries(e.uncovered(crds))
+	} else {
 		e.Passed = append(e.Passed, "the entries are those that the config and the CRDs call for")
 	}
 	switch isSame := !answer.HasStaleConfig(); {
@@ -50,12 +54,34 @@ func (e *examination) probe(ctx context.Context) {
 		e.Config = e.Given.Config
 		e.Passed = append(e.Passed, "the replica has the config of --config")
 	case e.configMap == "":
-		e.Untested = append(e.Untested, "the replica's config is not known, since no installed ConfigMap can be read")
+		e.skip("the replica's config is not known, since no installed ConfigMap can be read")
 	case isSame:
 		e.Passed = append(e.Passed, "the replica has the config of the ConfigMap "+e.configMap)
 	default:
-		e.StaleConfig = true
+		e.fail("install/stale-config",
+			"the replica that answered has another config than the ConfigMap; see whether the rollout is stuck, or start one with `kubectl rollout restart`")
 	}
+}
+
+func (e *examination) failUnreachable(distrust string) {
+	const seen = "a dry run through the API server reached no replica"
+	if distrust == "" {
+		e.fail("install/unreachable", "%s; check the pods, the Service, and any firewall or network policy in front of them", seen)
+		return
+	}
+	e.fail("install/unreachable", "%s, because the registered CA does not verify its certificate (%s); "+
+		"check the certificate's Secret, or in Static mode run `statute render --apply --ca-file FILE`", seen, distrust)
+}
+
+func (e *examination) failStaleEntries(uncovered []string) {
+	remedy := "let a rollout finish, or else read the leader's log"
+	if e.isInMode("Static") {
+		remedy = "run `statute render --apply` again, in the server's version"
+	}
+	if uncovered != nil {
+		remedy = "no webhook covers " + text.Cut(strings.Join(uncovered, ", ")) + ", which the fence may have refused; " + remedy
+	}
+	e.fail("install/stale-entries", "the webhook entries are not those that the config and the CRDs call for, so some writes may not be judged; %s", remedy)
 }
 
 func isReached(a selfcheck.Answer) bool {

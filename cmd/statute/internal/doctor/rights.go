@@ -41,7 +41,7 @@ func (e *examination) ungranted(ctx context.Context, crds []config.Resource) []c
 		}
 	}
 	if err != nil {
-		e.Untested = append(e.Untested, "whether the server may repair the retrofitted CRDs is not tested: "+err.Error())
+		e.skip("whether the server may repair the retrofitted CRDs is not tested: " + err.Error())
 	} else if all == nil {
 		e.Passed = append(e.Passed, fmt.Sprintf("the server may repair each of the %d retrofitted CRDs", len(marked)))
 	}

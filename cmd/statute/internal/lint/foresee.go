@@ -4,8 +4,6 @@ import (
 	"github.com/statute-dev/statute/cmd/statute/internal/checks"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/config"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/observedgeneration"
 )
 
 // foreseeDenial evaluates the write with which a controller that is known to set no observedGeneration says that it is done.
@@ -16,8 +14,8 @@ func foreseeDenial(r config.Resource) (findings []check.Finding) {
 	before := map[string]any{"metadata": map[string]any{"generation": int64(1)}}
 	after := map[string]any{"metadata": before["metadata"], "status": map[string]any{"conditions": []any{map[string]any{"type": "Ready", "status": "True"}}}}
 	for _, version := range r.Versions() {
-		for _, f := range (policies.Inspector{Resource: r}).Judge(check.Scan, checks.StatusWrite(r, version, before, after)) {
-			if f.Check == observedgeneration.Missing().Name && f.Blocks() {
+		for _, f := range checks.Admission(r, checks.StatusWrite(r, version, before, after)) {
+			if f.Check == "observed-generation/missing" && f.Blocks() {
 				f.Path = "status"
 				f.Message = "its controller sets no observedGeneration, so Enforce would deny each status that says ready; " +
 					"add an exception for this check, or set observedGeneration.mode to Warn"

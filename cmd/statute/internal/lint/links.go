@@ -7,8 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/catalog"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/dependson"
+	"github.com/statute-dev/statute/cmd/statute/internal/checks"
 )
 
 // link reports missing dependencies and cycles.
@@ -22,7 +21,10 @@ func (l *Linter) link(instances []*instance) {
 	// Flux fills in a variable when it applies the object.
 	hasVariable := func(key types.NamespacedName) bool { return strings.Contains(key.String(), "${") }
 	for n, i := range instances {
-		l.report(i, policies.Inspector{Resource: i.kind.Resource}.Links(i.node.Key, dependson.Links{Unsure: true, Missing: slices.DeleteFunc(missing[n], hasVariable)}))
+		for _, f := range checks.MissingDependencies(i.kind.Resource, i.node.Key, slices.DeleteFunc(missing[n], hasVariable)) {
+			// It may be in the cluster.
+			l.report(i, f.AsHint())
+		}
 	}
 
 	// Another check finds those.
@@ -34,6 +36,6 @@ func (l *Linter) link(instances []*instance) {
 			keys = append(keys, placed[n].Key)
 		}
 		first := instances[members[0]]
-		l.report(first, policies.Inspector{Resource: first.kind.Resource}.Links(first.node.Key, dependson.Links{Cycle: keys}))
+		l.report(first, checks.Cycle(first.kind.Resource, keys)...)
 	}
 }

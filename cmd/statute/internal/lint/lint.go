@@ -16,7 +16,6 @@ import (
 	"github.com/statute-dev/statute/internal/graph"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/presets"
-	"github.com/statute-dev/statute/policies"
 )
 
 // Linter takes the objects one at a time, and keeps of each only what the rules read.
@@ -91,7 +90,7 @@ func (l *Linter) Findings() ([]finding.Located, error) {
 		for _, e := range l.entries[placement.File] {
 			i := l.instance(e, placement)
 			object := e.Object(i.name)
-			l.report(i, policies.Inspector{Resource: i.kind.Resource}.Judge(check.Lint, checks.Creation(i.kind.Resource, e.Kind.Version, i.namespace, object)))
+			l.report(i, checks.Object(i.kind.Resource, checks.Creation(i.kind.Resource, e.Kind.Version, i.namespace, object))...)
 			if !placement.Patch {
 				i.node = i.kind.Policy.Rules.Edges().Node(i.namespace, object)
 				instances = append(instances, i)
@@ -133,7 +132,7 @@ func (l *Linter) instance(e numbered, p overlay.Placement) *instance {
 }
 
 // report gives a finding once for the line that causes it, however many overlays use that.
-func (l *Linter) report(i *instance, remarks []check.Finding) {
+func (l *Linter) report(i *instance, remarks ...check.Finding) {
 	for _, r := range remarks {
 		f := finding.Subject{Kind: i.Kind.Kind, Version: i.Kind.Version, Namespace: i.shownNamespace, Name: i.name, File: i.File}.With(r)
 		f.About.Line = i.Line(r.Path)

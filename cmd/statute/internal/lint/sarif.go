@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/statute-dev/statute/cmd/statute/internal/finding"
@@ -74,7 +75,7 @@ type (
 // WriteSARIF writes the findings, and the files that could not be read.
 func WriteSARIF(w io.Writer, version string, findings []finding.Located, faults []*input.Error) error {
 	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: len(faults) == 0}}}
-	run.Tool.Driver = sarifDriver{Name: "statute", Version: version, Rules: sarifRules()}
+	run.Tool.Driver = sarifDriver{Name: "statute", Version: version, Rules: sarifRules(findings)}
 	for _, f := range findings {
 		run.Results = append(run.Results, sarifResult{f.Check, levelOf(f.Severity), sarifMessage{f.About.String() + ": " + f.Message}, locate(f.About.File, f.About.Line)})
 	}
@@ -87,9 +88,13 @@ func WriteSARIF(w io.Writer, version string, findings []finding.Located, faults 
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func sarifRules() []sarifRule {
+// sarifRules describes lint's own checks, and those of admission that have found something.
+func sarifRules(findings []finding.Located) []sarifRule {
 	var all []sarifRule
 	for _, c := range config.Checks() {
+		if !strings.Contains(c.By, "lint") && !slices.ContainsFunc(findings, func(f finding.Located) bool { return f.Check == c.Name }) {
+			continue
+		}
 		rule := sarifRule{ID: c.Name, ShortDescription: sarifMessage{c.Summary}}
 		rule.FullDescription.Text = c.Summary + " It is a check of Statute's rule " + path.Dir(c.Name) + "."
 		rule.Help.Text = c.Summary + " Each result says how to mend its object."

@@ -47,10 +47,10 @@ func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
 	}
 	source := listing.Source{Resource: e.Resource.WithVersion(served.Version), Namespace: r.Namespace, MetadataOnly: true}
 	ofKind := finding.Subject{APIVersion: source.Resource.GroupVersion().String(), Kind: served.Kind, Version: served.Version}
-	census := policies.Inspector{Resource: child}.Census()
+	census := newCensus(child)
 	err = cluster.Each(ctx, r.Client, source, func(o *metav1.PartialObjectMetadata) error {
 		if r.count(row, child, o) {
-			r.report(row, ofKind.Of(o), census(o)...)
+			r.report(row, ofKind.Of(o), census.check(o)...)
 		}
 		return nil
 	})

@@ -19,12 +19,10 @@ import (
 	"github.com/statute-dev/statute/internal/listing"
 	"github.com/statute-dev/statute/internal/summary"
 	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/dependson"
 	"github.com/statute-dev/statute/retrofit"
 )
 
 func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
-	inspector := policies.Inspector{Resource: crd}
 	row := r.start(enrolmentOf(crd, r.ExcludeNamespaces), crd)
 	row.InForce = r.inForce(crd, func(c *config.Config) config.Resource { return c.Resource(crd.CRD) })
 	row.Retrofit = crd.Retrofit().Progress()
@@ -36,7 +34,7 @@ func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 	}
 	source := listing.Source{Resource: crd.GroupResource().WithVersion(versions[0]), Namespace: r.Namespace}
 	ofKind := finding.Subject{APIVersion: source.Resource.GroupVersion().String(), Kind: crd.Kind, Version: versions[0]}
-	census, stamper := inspector.Census(), crd.Retrofit().Stamper(versions[0])
+	census, stamper := newCensus(crd), crd.Retrofit().Stamper(versions[0])
 	var all graph.Graph
 	var dependants []graph.Node
 	err := cluster.Each(ctx, r.Client, source, func(o *unstructured.Unstructured) error {
@@ -44,7 +42,7 @@ func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 		all.Set(node)
 		var remarks []check.Finding
 		if r.count(row, crd, o) {
-			remarks = append(checkStored(crd, ofKind.Version, o), census(o)...)
+			remarks = append(checkStored(crd, stamper.Reader, o), census.check(o)...)
 			if node.Needs != nil || node.Follows != nil {
 				dependants = append(dependants, node)
 			}
@@ -58,7 +56,7 @@ func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 		r.unreadable(ctx, row, crd, err)
 		return
 	}
-	r.checkLinks(row, ofKind, inspector, &all, dependants)
+	r.checkLinks(row, ofKind, crd, &all, dependants)
 }
 
 // enrolmentOf has no policy for a CRD that is not enrolled.
@@ -71,14 +69,6 @@ func enrolmentOf(crd config.Resource, excludedNamespaces []string) (e policies.E
 		e.Policy = ""
 	}
 	return e
-}
-
-// checkStored evaluates what creating an object again would meet, and the write that gave it its status.
-func checkStored(crd config.Resource, version string, o *unstructured.Unstructured) []check.Finding {
-	written := checks.StatusWrite(crd, version, map[string]any{"metadata": o.Object["metadata"]}, o.Object)
-	written.AtRest = true
-	inspector := policies.Inspector{Resource: crd}
-	return append(inspector.Judge(check.Scan, checks.Creation(crd, version, o.GetNamespace(), o.Object)), inspector.Judge(check.Scan, written)...)
 }
 
 // due leaves out the waits that are no fault yet.
@@ -107,24 +97,24 @@ func (r *run) due(row *Row, reader health.Reader, o *unstructured.Unstructured, 
 	return due
 }
 
-func (r *run) checkLinks(row *Row, about finding.Subject, inspector policies.Inspector, all *graph.Graph, dependants []graph.Node) {
-	report := func(key types.NamespacedName, links dependson.Links) {
+func (r *run) checkLinks(row *Row, about finding.Subject, crd config.Resource, all *graph.Graph, dependants []graph.Node) {
+	report := func(key types.NamespacedName, findings []check.Finding) {
 		about.Namespace, about.Name = key.Namespace, key.Name
-		r.report(row, about, inspector.Links(key, links)...)
+		r.report(row, about, findings...)
 	}
 	for _, node := range dependants {
-		var links dependson.Links
+		var missing []graph.Key
 		for _, key := range slices.Concat(node.Needs, node.Follows) {
 			_, exists := all.Lockstep(key)
 			if !exists && (r.Namespace == "" || key.Namespace == r.Namespace) {
-				links.Missing = append(links.Missing, key)
+				missing = append(missing, key)
 			}
 		}
-		report(node.Key, links)
+		report(node.Key, checks.MissingDependencies(crd, node.Key, missing))
 	}
 	for _, cycle := range all.Cycles() {
 		if r.selected(cycle[0].Namespace) {
-			report(cycle[0], dependson.Links{Cycle: cycle})
+			report(cycle[0], checks.Cycle(crd, cycle))
 		}
 	}
 }

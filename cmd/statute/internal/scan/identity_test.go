@@ -1,4 +1,4 @@
-package childidentity_test
+package scan
 
 import (
 	"testing"
@@ -6,8 +6,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/statute-dev/statute/internal/ruletest"
-	"github.com/statute-dev/statute/policies"
-	"github.com/statute-dev/statute/policies/childidentity"
 )
 
 func TestDuplicate(t *testing.T) {
@@ -23,8 +21,24 @@ func TestDuplicate(t *testing.T) {
 		},
 		"without an owner, nobody looks for them": {Old: "metadata: {labels: {ID: a}}", New: "metadata: {labels: {ID: a}}"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		judge := (policies.Inspector{Resource: c.Resource(t)}).Census()
+		judge := newCensus(c.Resource(t)).check
 		judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.Old)})
-		return ruletest.Severities(childidentity.Duplicate().Name, judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
+		return ruletest.Severities("child-identity/duplicate", judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
+	})
+}
+
+func TestHandedOver(t *testing.T) {
+	ruletest.Cases{
+		"a released object is listed": {
+			Rules: "childIdentity: {handOver: true}",
+			New:   "metadata: {labels: {ID: a}, annotations: {statute.dev/hand-over: moved}}",
+			Want:  "hint",
+		},
+		"without the option, the annotation releases nothing": {
+			New: "metadata: {labels: {ID: a}, annotations: {statute.dev/hand-over: moved}}",
+		},
+	}.Run(t, func(t *testing.T, c ruletest.Case) string {
+		judge := newCensus(c.Resource(t)).check
+		return ruletest.Severities("child-identity/handed-over", judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
 	})
 }

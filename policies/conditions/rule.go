@@ -4,10 +4,10 @@ package conditions
 import (
 	"slices"
 
-	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Name is the rule's.
@@ -21,35 +21,23 @@ type Options struct {
 // Default sets no ceiling.
 func (o *Options) Default() { o.Limited = check.Unlimited() }
 
-// Name implements check.Options.
+// Name implements rule.Options.
 func (*Options) Name() string { return Name }
 
-// Bind implements check.Options.
-func (*Options) Bind(t check.Target) check.Reader {
+// Bind implements rule.Options.
+func (*Options) Bind(t rule.Target) *rule.Bound {
 	if !t.IsStatus() || !slices.ContainsFunc(t.Schema.Lists, func(l summary.List) bool { return l.Own }) {
 		return nil
 	}
-	return &reader{t}
+	read := func(r check.Request) (status.Write, bool) { return t.Status.Read(r.Object, r.Old), true }
+	return Rule.Bind(read, t.Status.Options)
 }
 
-type reader struct{ target check.Target }
-
-// write is a write to /status, or an object at rest.
-type write struct {
-	status.Write
-	implied bool
-}
-
-func (r *reader) Read(c check.Request) check.Facts {
-	return write{r.target.Status.Read(c.Object, c.Old), r.target.Implied}
-}
-
-func (r *reader) Options() cel.Options { return r.target.Status.Options() }
-
-// CEL has a short test that passes a write that leaves the types of conditions as they are. It compares a long list whole.
-func CEL() check.RuleCEL {
-	return check.RuleCEL{
-		Rule: Name,
+// Rule is the whole rule. Its short test passes a write that leaves the types of conditions as they are. It compares a long list whole.
+var Rule = rule.Rule[status.Write]{
+	Name:   Name,
+	Checks: []rule.Check[status.Write]{duplicate, readyDropped},
+	CEL: rule.CEL{
 		Passes: `mainTypesIn(status) == mainTypesIn(storedStatus)
 			&& (!hasMorePaths || !hasDeepPaths && !hasTooManyPaths && morePaths.all(path, typesAt(status, path) == typesAt(storedStatus, path)))`,
 		Facts: `
@@ -59,5 +47,5 @@ typesAt(root, path) = listsIn(root, path).map(items, typesOf(items, 16))
 `,
 		Changes:   status.Differs,
 		Decidable: "fewConditions",
-	}
+	},
 }
