@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/statute-dev/statute/internal/check"
+	"github.com/statute-dev/statute/internal/config"
+	"github.com/statute-dev/statute/policies/rule"
 )
 
 // Evaluate returns what the rules find in a request. It finds nothing for a resource that the snapshot does not know.
@@ -16,13 +18,27 @@ func (s *Snapshot) Evaluate(r check.Request) (findings []check.Finding) {
 	return findings
 }
 
+// Preview returns what some rules would find in a request under Enforce, whatever the CRD's mode is.
+func Preview(crd config.Resource, rules []rule.Options, r check.Request) (findings []check.Finding) {
+	if !crd.Policy.Covers(r.Namespace) {
+		return nil
+	}
+	target := targetOf(crd, r.Resource.Version, r.Subresource)
+	for _, options := range rules {
+		if bound := options.Bind(target); bound != nil {
+			findings = append(findings, enforcementOf(crd, options).decide(r, bound.Evaluate(r))...)
+		}
+	}
+	return findings
+}
+
 // Edits returns what one rule would change in a request, which is not modified.
-func (s *Snapshot) Edits(rule string, r check.Request) (edits []Edit) {
+func (s *Snapshot) Edits(name string, r check.Request) (edits []Edit) {
 	for _, b := range s.bindingsFor(r) {
-		if b.rule != rule || !s.covers(b, r) {
+		if b.rule != name || !s.covers(b, r) {
 			continue
 		}
-		edits = NewEdits(b.policy.Name, rule, b.mode, b.Edit(r))
+		edits = NewEdits(b.policy.Name, name, b.mode, b.Edit(r))
 		if b.policy.Exempt.Match(r.User, r.Groups) {
 			for i := range edits {
 				edits[i].Applied, edits[i].exempt = false, true

@@ -46,7 +46,7 @@ func Admission(r config.Resource, request check.Request) []check.Finding {
 		rules.DependsOn = rules.Edges()
 		rules.DependsOn.Limited = capped
 	}
-	return policies.Inspector{Resource: r}.Judge(request, rules.Enabled())
+	return policies.Preview(r, rules.Enabled(), request)
 }
 
 // Object evaluates what creating an object would meet, and what admission lets pass in silence.
