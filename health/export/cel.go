@@ -1,39 +1,32 @@
 package export
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/text"
 )
 
-// cel writes what Flux 2.5 has: optional fields and the string functions.
-type cel struct {
+// fluxCEL writes what Flux 2.5 has: optional fields and the string functions.
+type fluxCEL struct {
 	isText func(fieldpath.Path) bool
 }
 
-func (cel) and(tests ...string) string { return strings.Join(operands(tests, no, yes), " && ") }
+func (fluxCEL) and(tests ...string) string { return string(cel.And(expressions(tests)...)) }
+func (fluxCEL) or(tests ...string) string  { return string(cel.Or(expressions(tests)...)) }
+func (fluxCEL) not(test string) string     { return string(cel.Not(cel.Expr(test))) }
 
-func (cel) or(tests ...string) string {
-	tests = operands(tests, yes, no)
-	if len(tests) == 1 {
-		return tests[0]
-	}
-	return "(" + strings.Join(tests, " || ") + ")"
+func expressions(tests []string) []cel.Expr {
+	return mapped(tests, func(test string) cel.Expr { return cel.Expr(test) })
 }
 
-func (cel) not(test string) string {
-	return cmp.Or(map[string]string{yes: no, no: yes}[test], "!("+test+")")
-}
+func (fluxCEL) has(path fieldpath.Path) string { return celOptional(path) + ".hasValue()" }
 
-func (cel) has(path fieldpath.Path) string { return celOptional(path) + ".hasValue()" }
-
-func (l cel) number(path fieldpath.Path) string {
+func (l fluxCEL) number(path fieldpath.Path) string {
 	switch {
 	case path.String() == "metadata.generation":
 		return path.String()
@@ -43,7 +36,7 @@ func (l cel) number(path fieldpath.Path) string {
 	return celValue(path, "0")
 }
 
-func (l cel) matches(path fieldpath.Path, words health.Words, spelling spelling) string {
+func (l fluxCEL) matches(path fieldpath.Path, words health.Words, spelling spelling) string {
 	switch parent, step, rest := cutList(path); step {
 	case fieldpath.Each:
 		return celValue(parent, "[]") + ".exists(item, " + l.matches(append(fieldpath.Path{"item"}, rest...), words, spelling) + ")"
@@ -107,8 +100,4 @@ func celOptional(path fieldpath.Path) string {
 	}), "")
 }
 
-// celString has single quotes, and escapes the $ that Flux would take for a variable.
-func celString(word string) string {
-	quoted := strconv.QuoteToASCII(strings.ToValidUTF8(word, "?"))
-	return "'" + strings.NewReplacer("'", `\'`, "${", `\u0024{`).Replace(quoted[1:len(quoted)-1]) + "'"
-}
+func celString(word string) string { return string(cel.Quote(word)) }

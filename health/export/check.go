@@ -132,8 +132,8 @@ func cutList(path fieldpath.Path) (before fieldpath.Path, step string, after fie
 	return path[:at], path[at], path[at+1:]
 }
 
-func mapped[T any](items []T, write func(T) string) []string {
-	texts := make([]string, len(items))
+func mapped[T, U any](items []T, write func(T) U) []U {
+	texts := make([]U, len(items))
 	for i, item := range items {
 		texts[i] = write(item)
 	}

@@ -5,24 +5,25 @@ import (
 	"strings"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/cel"
 	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
 // flux prints one check. Flux itself waits while an integer status.observedGeneration differs from the generation.
 type flux struct {
 	Check
-	cel
+	fluxCEL
 }
 
 // Flux returns the expressions current and failed of healthCheckExprs. failed is empty unless a failure can be shown to be this generation's.
 func (c Check) Flux() (current, failed string) {
-	f := flux{c, cel{c.IsText}}
+	f := flux{c, fluxCEL{c.IsText}}
 	current = f.and("!has(metadata.deletionTimestamp)", f.decide(f.passes, f.isCurrent()))
 	failed = f.decide(f.fails, f.isDated())
 	if failed == no {
-		failed = ""
+		return cel.ForPeople(current), ""
 	}
-	return current, failed
+	return cel.ForPeople(current), cel.ForPeople(failed)
 }
 
 func (f flux) passes(state health.State) string {

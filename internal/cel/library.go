@@ -18,8 +18,6 @@ import (
 	"github.com/google/cel-go/common"
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/parser"
-
-	"github.com/statute-dev/statute/internal/format"
 )
 
 // Expr is CEL source that may name facts and options.
@@ -117,7 +115,7 @@ func (l *Library) declare(head []string, source Expr) error {
 
 // parse leaves macros such as has and exists as plain calls, so that they print as they were written.
 func parse(source Expr) (ast.Expr, error) {
-	reader, err := parser.NewParser(parser.EnableOptionalSyntax(true))
+	reader, err := parser.NewParser(parser.EnableOptionalSyntax(true), parser.MaxRecursionDepth(-1), parser.ExpressionSizeCodePointLimit(-1))
 	if err != nil {
 		return nil, err
 	}
@@ -142,26 +140,4 @@ func (l *Library) tree(source Expr) ast.Expr {
 	}
 	l.parsed.Store(source, tree)
 	return tree
-}
-
-// F formats an expression. Users' text must go through Quote first.
-func F(format string, args ...any) Expr { return Expr(fmt.Sprintf(format, args...)) }
-
-// And stops at the first false term, so cheap and selective terms go first.
-func And(terms ...Expr) Expr { return join(terms, " && ", "true") }
-
-// Or stops at the first true term.
-func Or(terms ...Expr) Expr { return join(terms, " || ", "false") }
-
-// Not negates e.
-func Not(e Expr) Expr { return "!(" + e + ")" }
-
-// Isolate keeps the shared facts in e from being computed outside of it.
-func Isolate(e Expr) Expr { return isolated + "(" + e + ")" }
-
-func join(terms []Expr, operator string, neutral Expr) Expr {
-	if len(terms) == 0 {
-		return neutral
-	}
-	return Expr("(" + strings.Join(format.Strings(terms), ")"+operator+"(") + ")")
 }
