@@ -73,7 +73,7 @@ func (s *server) hooks() http.Handler {
 	}
 	handle := func(path string, phase policies.Phase, evaluate evaluator) {
 		answer := func(w http.ResponseWriter, r *http.Request) {
-			s.endpoint(phase, s.judge(phase, evaluate, r.PathValue("token"))).ServeHTTP(w, r)
+			s.endpoint(phase, s.handler(phase, evaluate, r.PathValue("token"))).ServeHTTP(w, r)
 		}
 		mux.HandleFunc("POST "+path, answer)
 		mux.HandleFunc("POST "+path+"/{token}", answer)

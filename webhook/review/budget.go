@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	errBusy     = errors.New("too many bytes of reviews are in progress")
-	errTooLarge = fmt.Errorf("the review is above %d MiB, or would take more than %d MiB to decode", MaxBytes>>20, maxDecodedBytes>>20)
+	errBusy     = Busy.Because(errors.New("too many bytes of reviews are in progress"))
+	errTooLarge = TooLarge.Because(fmt.Errorf("the review is above %d MiB, or would take more than %d MiB to decode", MaxBytes>>20, maxDecodedBytes>>20))
 )
 
 // Budget bounds the memory of the reviews in progress. All handlers of a server share one.

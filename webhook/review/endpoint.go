@@ -10,8 +10,6 @@ import (
 	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
@@ -19,7 +17,7 @@ import (
 // reviews in progress, refuses valid ones above 7 MiB, and answers a failure with a denial.
 // Here a failure is an HTTP error, so the entry's failurePolicy decides.
 type Endpoint struct {
-	Webhook *webhook.Admission
+	Handler Handler
 	Budget  *Budget
 	// Answered is told how long each decision took, and Failed of each call without one.
 	Answered func(time.Duration)
@@ -30,10 +28,13 @@ func (e Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	received := time.Now()
 	body, release, err := e.Budget.Read(w, r)
 	defer release()
-	response := e.answer(r.Context(), body, err)
-	if result := response.Result; response.Allowed && result.Status == metav1.StatusFailure {
-		e.Failed(Failure(result.Reason), result.Message)
-		http.Error(w, string(result.Reason), int(result.Code))
+	if err != nil {
+		e.fail(w, err)
+		return
+	}
+	response, err := e.answer(r.Context(), body)
+	if err != nil {
+		e.fail(w, err)
 		return
 	}
 	e.Answered(time.Since(received))
@@ -43,23 +44,22 @@ func (e Endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (e Endpoint) answer(ctx context.Context, body []byte, unread error) (response admission.Response) {
+func (e Endpoint) fail(w http.ResponseWriter, err error) {
+	failure := Malformed
+	errors.As(err, &failure)
+	e.Failed(failure, err.Error())
+	http.Error(w, string(failure), failure.httpStatus())
+}
+
+func (e Endpoint) answer(ctx context.Context, body []byte) (response admission.Response, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			response = Panic.Response(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			err = Panic.Because(fmt.Errorf("%v\n%s", cause, debug.Stack()))
 		}
 	}()
-	switch {
-	case errors.Is(unread, errTooLarge):
-		return TooLarge.Response(unread)
-	case errors.Is(unread, errBusy):
-		return Busy.Response(unread)
-	case unread != nil:
-		return Malformed.Response(unread)
-	}
 	call, err := open(body)
 	if err != nil {
-		return Malformed.Response(err)
+		return admission.Response{}, Malformed.Because(err)
 	}
-	return e.Webhook.Handle(ctx, call)
+	return e.Handler.serve(ctx, call)
 }

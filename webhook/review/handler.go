@@ -1,13 +1,11 @@
 package review
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/go-logr/logr"
-	admissionv1 "k8s.io/api/admission/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
@@ -28,41 +26,43 @@ const (
 // Failures lists them all.
 func Failures() []Failure { return []Failure{Malformed, TooLarge, NotReady, Panic, Reply, Busy} }
 
-// Response stands for a failure. Unlike admission.Errored it denies nothing, since even
-// failurePolicy Ignore would not cover that. An Endpoint turns it into an HTTP error.
-func (f Failure) Response(cause error) admission.Response {
-	code := map[Failure]int32{
-		Malformed: http.StatusBadRequest,
-		TooLarge:  http.StatusRequestEntityTooLarge,
-		NotReady:  http.StatusServiceUnavailable,
-		Busy:      http.StatusServiceUnavailable,
-	}[f]
-	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Allowed: true, Result: &metav1.Status{
-		Status:  metav1.StatusFailure,
-		Code:    cmp.Or(code, http.StatusInternalServerError),
-		Reason:  metav1.StatusReason(f),
-		Message: cause.Error(),
-	}}}
+func (f Failure) Error() string { return string(f) }
+
+// Because returns an error that has both.
+func (f Failure) Because(cause error) error { return fmt.Errorf("%w: %w", f, cause) }
+
+func (f Failure) httpStatus() int {
+	switch f {
+	case Malformed:
+		return http.StatusBadRequest
+	case TooLarge:
+		return http.StatusRequestEntityTooLarge
+	case NotReady, Busy:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
 }
 
-// Handler is an admission.Handler that gets its request decoded.
-type Handler func(Request) admission.Response
+// Handler answers a decoded request. A denial is a response, and an error means that it could not evaluate.
+type Handler func(Request) (admission.Response, error)
 
-// Handle implements admission.Handler.
-func (h Handler) Handle(_ context.Context, call admission.Request) admission.Response {
+// serve runs it as a handler of controller-runtime. The error passes beside that, since
+// admission.Errored and a recovered panic are denials, which even failurePolicy Ignore would not cover.
+func (h Handler) serve(ctx context.Context, call admission.Request) (admission.Response, error) {
 	request, err := Translate(call)
 	if err != nil {
-		return Malformed.Response(err)
+		return admission.Response{}, Malformed.Because(err)
 	}
-	return h(request)
-}
-
-// Webhook serves a handler. It lets a panic through, since a recovered one would be a denial.
-func Webhook(handler admission.Handler) *webhook.Admission {
-	return &webhook.Admission{
-		Handler:      handler,
+	hook := webhook.Admission{
+		Handler: admission.HandlerFunc(func(context.Context, admission.Request) (response admission.Response) {
+			response, err = h(request)
+			return response
+		}),
 		RecoverPanic: new(false),
 		// The decision log has each call.
 		LogConstructor: func(logr.Logger, *admission.Request) logr.Logger { return logr.Discard() },
 	}
+	response := hook.Handle(ctx, call)
+	return response, err
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Respond renders a decision.
-func Respond(d policies.Decision) admission.Response {
+func Respond(d policies.Decision) (admission.Response, error) {
 	response := admission.Allowed("")
 	if denial := d.Denial(); denial != "" {
 		response = Deny(denial)
@@ -29,9 +29,9 @@ func Respond(d policies.Decision) admission.Response {
 		response.AuditAnnotations, err = annotations(d)
 	}
 	if err != nil {
-		return Reply.Response(err)
+		return admission.Response{}, Reply.Because(err)
 	}
-	return response
+	return response, nil
 }
 
 func annotations(d policies.Decision) (map[string]string, error) {

@@ -2,7 +2,6 @@ package review
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/statute-dev/statute/internal/ruletest/writes"
@@ -32,15 +30,15 @@ func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
 		"an update without the old": {body: `{"request":{"uid":"1","operation":"UPDATE","object":{}}}`, want: Malformed, status: 400},
 		"endless nesting":           {body: `{"request":{"object":` + strings.Repeat(`{"a":`, 100_000), want: Malformed, status: 400},
 		"one byte too many":         {body: valid + strings.Repeat(" ", MaxBytes-len(valid)+1), want: TooLarge, status: 413},
-		"the largest review":        {body: valid + strings.Repeat(" ", MaxBytes-len(valid)), judge: func(Request) admission.Response { return admission.Allowed("") }, status: 200},
-		"a server that is starting": {body: valid, judge: func(Request) admission.Response { return NotReady.Response(errors.New("wait")) }, want: NotReady, status: 503},
-		"a panic":                   {body: valid, judge: func(Request) admission.Response { panic("a bug") }, want: Panic, status: 500},
+		"the largest review":        {body: valid + strings.Repeat(" ", MaxBytes-len(valid)), judge: func(Request) (admission.Response, error) { return admission.Allowed(""), nil }, status: 200},
+		"a server that is starting": {body: valid, judge: func(Request) (admission.Response, error) { return admission.Response{}, NotReady }, want: NotReady, status: 503},
+		"a panic":                   {body: valid, judge: func(Request) (admission.Response, error) { panic("a bug") }, want: Panic, status: 500},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got Failure
 			response := httptest.NewRecorder()
 			Endpoint{
-				Webhook:  Webhook(test.judge),
+				Handler:  test.judge,
 				Budget:   NewBudget(),
 				Answered: func(time.Duration) {},
 				Failed:   func(failure Failure, _ string) { got = failure },
@@ -79,9 +77,9 @@ func FuzzReview(f *testing.F) {
 			return
 		}
 		for _, phase := range []policies.Phase{policies.Mutating, policies.Validating} {
-			response := Respond(snapshots[int(which)%len(snapshots)].Decide(phase, request.Request))
-			if response.Result.Reason == metav1.StatusReason(Reply) {
-				t.Fatal(response.Result.Message)
+			response, err := Respond(snapshots[int(which)%len(snapshots)].Decide(phase, request.Request))
+			if err != nil {
+				t.Fatal(err)
 			}
 			if !response.Allowed && (phase == policies.Mutating || response.Result.Code != http.StatusForbidden ||
 				strings.Contains(strings.ToLower(response.Result.Message), "immutable")) {

@@ -47,15 +47,15 @@ type Replica struct {
 // Handler answers the probe with warnings, which the API server passes back
 // to whoever asked. The chart's uninstall hook comes the same way.
 func (replica Replica) Handler(phase policies.Phase) review.Handler {
-	return func(r review.Request) admission.Response {
+	return func(r review.Request) (admission.Response, error) {
 		if release, isHook := uninstalling(r.Object); isHook {
-			return guard(release, replica.Retrofitted())
+			return guard(release, replica.Retrofitted()), nil
 		}
 		response := admission.Allowed("").WithWarnings(answerPrefix + string(phase))
 		if digest := jsonmap.Text(r.Object, "metadata", "annotations", digestAnnotation); digest != "" {
-			return response.WithWarnings(answer(string(phase), replica.IsStale(phase)), answer(configWord, digest != replica.Digest))
+			response = response.WithWarnings(answer(string(phase), replica.IsStale(phase)), answer(configWord, digest != replica.Digest))
 		}
-		return response
+		return response, nil
 	}
 }
 

@@ -25,16 +25,16 @@ func inPhase(phase policies.Phase) evaluator {
 	return func(s *pipeline.Snapshot, c check.Request) policies.Decision { return s.Decide(phase, c) }
 }
 
-// judge is the admission.Handler of one path.
-func (s *server) judge(phase policies.Phase, evaluate evaluator, token string) review.Handler {
+// handler evaluates, logs and counts the requests of one path.
+func (s *server) handler(phase policies.Phase, evaluate evaluator, token string) review.Handler {
 	if s.RegistrationMode == disabled {
 		// A GitOps tool that does not prune leaves the entries in place.
 		evaluate = func(*pipeline.Snapshot, check.Request) policies.Decision { return policies.Decision{} }
 	}
-	return func(r review.Request) admission.Response {
+	return func(r review.Request) (admission.Response, error) {
 		snapshot := s.snapshot.Load()
 		if snapshot == nil {
-			return review.NotReady.Response(errNotReady)
+			return admission.Response{}, review.NotReady.Because(errNotReady)
 		}
 		r.Dependencies, _ = s.index.Graph(r.Resource.GroupResource())
 		r.Unverified = !s.live(phase).Expects(token)
@@ -48,9 +48,9 @@ func (s *server) judge(phase policies.Phase, evaluate evaluator, token string) r
 	}
 }
 
-func (s *server) endpoint(phase policies.Phase, handler admission.Handler) review.Endpoint {
+func (s *server) endpoint(phase policies.Phase, handler review.Handler) review.Endpoint {
 	return review.Endpoint{
-		Webhook:  review.Webhook(handler),
+		Handler:  handler,
 		Budget:   s.budget,
 		Answered: func(took time.Duration) { s.metrics.Duration.WithLabelValues(string(phase)).Observe(took.Seconds()) },
 		Failed: func(failure review.Failure, cause string) {
