@@ -55,8 +55,8 @@ func (s *server) compare(snapshot *pipeline.Snapshot) *standing {
 // maxUnsent keeps a line short. With more, the replica vouches for nothing.
 const maxUnsent = 40
 
-// vouch says what is in force, as far as the entries go.
-func (s *standing) vouch() decisionlog.Vouching {
+// activity says what is active, as far as the registered webhooks go.
+func (s *standing) activity() decisionlog.Vouching {
 	unsent := sets.New[string]()
 	for _, c := range s.phases {
 		if c.wanted == nil {
