@@ -11,18 +11,22 @@ type call struct {
 	second uint32
 	// object is a hash of its name, or 0 if the log has none.
 	object uint32
-	// identity is a hash by which a repeat is known, apart from the flags in its lowest bits.
+	// identity is a hash by which a repeat is known.
 	identity uint32
+	// leads is true in one of a call's series, so that it counts once among the decisions.
+	leads bool
+	// paired is true for a call that the other log has too.
+	paired bool
+	dryRun bool
 }
 
-const (
-	// leads marks a call in one of its series, so that it counts once among the decisions.
-	leads uint32 = 1 << iota
-	// paired marks a call that the other log has too.
-	paired
-	dryRun
-	flags = leads | paired | dryRun
-)
+// decisions is what the call adds to their number.
+func (c call) decisions() int {
+	if c.leads {
+		return 1
+	}
+	return 0
+}
 
 // calls grows in blocks, since a slice that grows needs twice its size for a moment.
 type calls struct {
@@ -69,7 +73,7 @@ func (c *calls) compact() (repeats int) {
 	kept := 0
 	for i := range c.count {
 		if kept > 0 && *c.at(i) == *c.at(kept - 1) {
-			repeats += int(c.at(i).identity & leads)
+			repeats += c.at(i).decisions()
 			continue
 		}
 		*c.at(kept) = *c.at(i)
@@ -98,10 +102,10 @@ func (s *series) each(visit func(call)) (repeats int) {
 		visit(*s.logged.at(i))
 	}
 	for i := range s.audited.count {
-		if c := s.audited.at(i); c.identity&paired == 0 {
+		if c := s.audited.at(i); !c.paired {
 			visit(*c)
 		} else {
-			repeats += int(c.identity & leads)
+			repeats += c.decisions()
 		}
 	}
 	return repeats
@@ -112,15 +116,15 @@ func (s *series) pair(key func(*call) uint64, eligible func(*call) bool) {
 	next := 0
 	for i := range s.audited.count {
 		audited := s.audited.at(i)
-		if audited.identity&paired != 0 || !eligible(audited) {
+		if audited.paired || !eligible(audited) {
 			continue
 		}
-		for next < s.logged.count && (s.logged.at(next).identity&paired != 0 || key(s.logged.at(next))+skew < key(audited)) {
+		for next < s.logged.count && (s.logged.at(next).paired || key(s.logged.at(next))+skew < key(audited)) {
 			next++
 		}
 		if next < s.logged.count && key(s.logged.at(next)) <= key(audited)+skew {
-			s.logged.at(next).identity |= paired
-			audited.identity |= paired
+			s.logged.at(next).paired = true
+			audited.paired = true
 		}
 	}
 }

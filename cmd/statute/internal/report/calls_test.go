@@ -3,7 +3,9 @@ package report
 import "testing"
 
 func TestACallCountsOnce(t *testing.T) {
-	at := func(second, object, identity uint32) call { return call{second, object, identity * (flags + 1)} }
+	at := func(second, object, identity uint32) call {
+		return call{second: second, object: object, identity: identity}
+	}
 	for name, test := range map[string]struct {
 		logged, audited []call
 		want            int

@@ -197,7 +197,7 @@ func (r *Reader) count(l *line, audited bool) {
 		return cmp.Or(cmp.Compare(a.check, b.check), cmp.Compare(a.policy, b.policy), cmp.Compare(a.outcome, b.outcome))
 	})
 	c := r.callOf(l)
-	c.identity |= leads
+	c.leads = true
 	for _, key := range keys {
 		if r.series[key] == nil {
 			r.series[key] = &series{}
@@ -207,7 +207,7 @@ func (r *Reader) count(l *line, audited bool) {
 		} else {
 			r.series[key].logged.add(c)
 		}
-		c.identity &^= leads
+		c.leads = false
 	}
 }
 
@@ -222,10 +222,7 @@ func (r *Reader) callOf(l *line) call {
 	if l.UID == "" {
 		id.number = r.totals.records
 	}
-	c := call{second: uint32(max(0, l.Time.Unix())), identity: uint32(maphash.Comparable(r.seed, id)) &^ flags}
-	if l.DryRun {
-		c.identity |= dryRun
-	}
+	c := call{second: uint32(max(0, l.Time.Unix())), identity: uint32(maphash.Comparable(r.seed, id)), dryRun: l.DryRun}
 	if l.Name != "" {
 		c.object = uint32(maphash.Comparable(r.seed, types.NamespacedName{Namespace: l.Namespace, Name: l.Name})) | 1
 	}

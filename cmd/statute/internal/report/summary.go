@@ -140,12 +140,12 @@ func (r *Reader) countCalls() []Day {
 	for key, calls := range r.series {
 		tally := r.tallies[key.tallyKey]
 		r.totals.Repeated += calls.each(func(c call) {
-			r.totals.Decisions += int(c.identity & leads)
+			r.totals.Decisions += c.decisions()
 			if tally == nil {
 				return
 			}
 			tally.add(key.outcome)
-			if c.identity&dryRun != 0 {
+			if c.dryRun {
 				tally.DryRuns++
 			}
 			if key.exception != "" {
