@@ -2,6 +2,7 @@ package health
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -128,15 +129,15 @@ func lowerText(value any) string { return strings.ToLower(textOf(value)) }
 
 // isSilent reports whether status holds nothing beside its default and what the retrofit wrote.
 func (r Reader) isSilent(s *status) bool {
-	for key, value := range jsonmap.Map(s.object, "status") {
-		if list, isList := value.([]any); isList && key == "conditions" {
-			value = injected.Without(list)
-		}
-		if key != generationField && !isEmpty(value) && !jsonmap.Equal(value, r.Initial[key]) {
-			return false
-		}
+	if s.observed >= old {
+		return false
 	}
-	return s.observed < old
+	written := maps.Clone(jsonmap.Map(s.object, "status"))
+	if list, isList := written["conditions"].([]any); isList {
+		written["conditions"] = injected.Without(list)
+	}
+	maps.DeleteFunc(written, func(key string, value any) bool { return value == "" || jsonmap.Equal(value, r.Initial[key]) })
+	return jsonmap.IsEmpty(written, generationField)
 }
 
 func isEmpty(value any) bool { return value == "" || jsonmap.IsBlank(value) }

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/statute-dev/statute/internal/managed"
+
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
@@ -24,30 +26,44 @@ func verdictOn(conditions []any) kstatus.Status {
 	return health.KstatusOf(map[string]any{listField: conditions}, 1)
 }
 
-// condition returns the one that tells kstatus what the reading is, or nil if none is needed or fits.
-// mayFail is true if the top level will be current, so that the next change of spec outweighs a Stalled.
-func (s Stamper) condition(reading health.Reading, theirs []any, verdict kstatus.Status, mayFail bool) map[string]any {
-	r := s.Version.Retrofit
-	fails := reading.State == health.Stalled && reading.Dated && mayFail
-	waits := reading.State.IsUnfinished() || reading.State == health.Silent && r.Added.Waiting
-	if !r.Added.Translate || !waits || verdict != kstatus.CurrentStatus && (!fails || verdict == kstatus.FailedStatus) {
-		return nil
+// withCondition is step 2. It returns the controller's status, with the injected condition if one is needed and fits.
+func (w write) withCondition(reading health.Reading, conditionType string) map[string]any {
+	fields := without(w.theirs)
+	theirs, isList := fields[listField].([]any)
+	if !isList && fields[listField] != nil {
+		return fields
 	}
-	own := ownCondition(reading, fails, r.Room)
-	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == own["type"] }
-	if int64(len(theirs)) >= r.Room.MaxItems || slices.ContainsFunc(theirs, hasType) || jsonmap.RepeatsType(theirs) {
-		return nil
+	if w.needsCondition(reading.State, conditionType, theirs) && w.hasRoomFor(conditionType, theirs) {
+		own := ownCondition(reading, conditionType, w.Version.Retrofit.Room)
+		fields[listField] = append(slices.Clip(theirs), asStored(own, w.change.Old))
 	}
-	return own
+	return fields
 }
 
-func ownCondition(reading health.Reading, fails bool, room summary.Room) map[string]any {
+// isStalled is true for a failure that is known to be this generation's. Helm gives up at once on the
+// condition Stalled, so that also needs a current status.observedGeneration, which the next change of spec outdates.
+func isStalled(reading health.Reading) bool { return reading.State == health.Stalled && reading.Dated }
+
+func (s Stamper) needsCondition(state health.State, conditionType string, theirs []any) bool {
+	added := s.Version.Retrofit.Added
+	isAwaited := state.IsUnfinished() || state == health.Silent && added.Waiting
+	if !added.Translate || !isAwaited {
+		return false
+	}
+	if conditionType == injected.Stalled {
+		return verdictOn(theirs) != kstatus.FailedStatus
+	}
+	return verdictOn(theirs) == kstatus.CurrentStatus
+}
+
+func (s Stamper) hasRoomFor(conditionType string, theirs []any) bool {
+	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == conditionType }
+	return int64(len(theirs)) < s.Version.Retrofit.Room.MaxItems && !slices.ContainsFunc(theirs, hasType) && !jsonmap.RepeatsType(theirs)
+}
+
+func ownCondition(reading health.Reading, conditionType string, room summary.Room) map[string]any {
 	message := []rune(cmp.Or(reading.Message, string(reading.State)))
 	message = message[:min(int64(len(message)), room.MaxMessage)]
-	conditionType := injected.Reconciling
-	if fails {
-		conditionType = injected.Stalled
-	}
 	return without(injected.Condition(conditionType, string(reading.State), string(message)), room.LeftOut...)
 }
 
@@ -84,16 +100,20 @@ func unmerged(object, old map[string]any) map[string]any {
 	if at < 0 {
 		return object
 	}
-	ownType := stored[at].(map[string]any)["type"]
-	applied := appliedFields(object, ownType)
-	if applied == nil {
+	ownType := jsonmap.Text(stored[at].(map[string]any), "type")
+	key := managed.Item("type", ownType)
+	appliers := slices.DeleteFunc(clientsOwning(object, "status", listField, key), func(o managed.Owner) bool { return !o.Applies() })
+	if len(appliers) == 0 {
 		return object
+	}
+	isApplied := func(name string) bool {
+		return name == "type" || slices.ContainsFunc(appliers, func(o managed.Owner) bool { return o.Owns("status", listField, key, name) })
 	}
 	conditions := slices.Clone(jsonmap.List(object, "status", listField))
 	for i, item := range conditions {
 		if written, _ := item.(map[string]any); written["type"] == ownType {
 			written = maps.Clone(written)
-			maps.DeleteFunc(written, func(name string, _ any) bool { return !applied.Has(name) })
+			maps.DeleteFunc(written, func(name string, _ any) bool { return !isApplied(name) })
 			conditions[i] = written
 		}
 	}

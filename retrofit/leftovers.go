@@ -41,7 +41,7 @@ func (l Leftovers) In(object map[string]any) []jsonmap.Assignment {
 	}
 	edits := assignments(fieldpath.At("status"), stored, cleaned)
 	suspect := edits != nil || l.Past == WasRetrofitted && stored != nil && l.Version.Initial == nil
-	if suspect && isBlank(cleaned) && (othersEntries(object) == nil || len(cleaned) < l.Version.Retrofit.MinFields) {
+	if suspect && jsonmap.IsEmpty(cleaned) && (len(clientsOf(object)) == 0 || len(cleaned) < l.Version.Retrofit.MinFields) {
 		// The default alone brought this status into being.
 		return []jsonmap.Assignment{{At: fieldpath.At("status")}}
 	}
@@ -52,15 +52,6 @@ func (l Leftovers) isStrandedTop(object map[string]any) bool {
 	top, isInteger := topOf(object).(int64)
 	isStamp := top == placeholder || top >= 1 && l.Past == WasRetrofitted && !l.FollowsRule
 	return isInteger && isStamp && !hasClientsTop(object) && !l.Version.TopDefaultsTo(top)
-}
-
-func isBlank(fields map[string]any) bool {
-	for _, value := range fields {
-		if !jsonmap.IsBlank(value) {
-			return false
-		}
-	}
-	return true
 }
 
 // Reapplied is an applier's part of a status, without Statute's condition.
@@ -78,7 +69,7 @@ func (l Leftovers) Reapply(object map[string]any) *Reapplied {
 		return nil
 	}
 	owned := without(jsonmap.Map(object, "status"))
-	maps.DeleteFunc(owned, func(name string, _ any) bool { return applier.status()["f:"+name] == nil })
+	maps.DeleteFunc(owned, func(name string, _ any) bool { return !applier.Owns("status", name) })
 	owned[listField] = injected.Without(conditions)
-	return &Reapplied{Manager: jsonmap.Text(applier.fields, "manager"), Status: owned}
+	return &Reapplied{Manager: applier.Manager, Status: owned}
 }

@@ -2,6 +2,8 @@ package retrofit
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,68 +18,91 @@ type Wish struct {
 	KeepsHistory      bool
 }
 
-// Plans has one plan for each version. A part is left out of all versions if one
-// cannot take it, since what is stored through one version is read through the others.
+// blockers say why a part cannot be added. Each is nil if it can.
+type blockers struct {
+	// everything blocks the whole retrofit.
+	everything error
+	// zero blocks observedGeneration 0 in the default of status, and anyDefault that default as a whole.
+	zero, anyDefault error
+	condition        error
+}
+
+// Plans has one plan for each version.
 func Plans(versions []summary.Version, wish Wish) []summary.Plan {
-	noSlot := cmp.Or(obstacleToAll(versions), first(versions, func(r summary.Retrofit) string { return r.NoSlot }))
-	noPlaceholder := first(versions, func(r summary.Retrofit) string { return cmp.Or(r.NoZero, r.NoDefault) })
-	noCondition := first(versions, func(r summary.Retrofit) string { return r.Room.Obstacle })
-	if wish.KeepsHistory {
-		noCondition = "its controller keeps its conditions as a history"
-	}
-	if wish.Static {
-		noSlot = "this kind is healthy without a status"
-	}
-	// Statute's condition can stand where a 0 cannot, but it cannot make a default valid.
-	canWait := first(versions, func(r summary.Retrofit) string { return r.NoDefault }) == ""
 	plans := make([]summary.Plan, len(versions))
 	for i, v := range versions {
-		r, p := v.Retrofit, &plans[i]
-		switch noSlot := cmp.Or(noSlot, r.NoSlot); {
-		case !v.StatusDeclared:
-		case noSlot != "":
-			p.LeftOut = "nothing is added, because " + noSlot
-		case v.StatusSubresource:
-			*p = plan(v, cmp.Or(noPlaceholder, r.NoZero, r.NoDefault))
-			p.Mark.Assume = wish.Assume && (v.Top.Writable || p.Mark.Slot)
-			if wish.Translate {
-				translate(p, r, cmp.Or(noCondition, r.Room.Obstacle), canWait && r.NoDefault == "")
-			}
+		if v.StatusDeclared {
+			plans[i] = plan(v, wish, blockersOf(v, versions, wish))
 		}
 	}
 	return plans
 }
 
-func translate(p *summary.Plan, r summary.Retrofit, noCondition string, canWait bool) {
-	if noCondition != "" {
-		p.LeftOut = strings.TrimPrefix(p.LeftOut+"; work and failure are not translated, because "+noCondition, "; ")
-		return
+func blockersOf(v summary.Version, versions []summary.Version, wish Wish) blockers {
+	// What is stored through one version is read through the others, so a blocker of one holds for all.
+	inAny := func(obstacle func(summary.Retrofit) string) error {
+		for _, other := range versions {
+			if reason := obstacle(other.Retrofit); reason != "" && other.InUse() {
+				return fmt.Errorf("in %s %s", text.Plain(other.Name), reason)
+			}
+		}
+		if reason := obstacle(v.Retrofit); reason != "" {
+			return errors.New(reason)
+		}
+		return nil
 	}
-	p.Mark.Translate = true
-	p.Mark.Conditions = !r.Room.Exists
-	if p.LeftOut != "" && canWait && !r.DefaultsConditions && !slices.Contains(r.Required, topField) {
-		p.LeftOut = ""
-		p.Mark.Waiting = true
-		p.Mark.Default = !r.HasDefault
-		p.Mark.Lists = slices.DeleteFunc(slices.Clone(r.RequiredLists), func(name string) bool { return name == listField })
+	b := blockers{
+		everything: cmp.Or(mismatchOf(versions), inAny(func(r summary.Retrofit) string { return r.NoSlot })),
+		zero:       inAny(func(r summary.Retrofit) string { return cmp.Or(r.NoZero, r.NoDefault) }),
+		anyDefault: inAny(func(r summary.Retrofit) string { return r.NoDefault }),
+		condition:  inAny(func(r summary.Retrofit) string { return r.Room.Obstacle }),
 	}
+	if wish.Static {
+		b.everything = errors.New("this kind is healthy without a status")
+	}
+	if wish.KeepsHistory {
+		b.condition = errors.New("its controller keeps its conditions as a history")
+	}
+	return b
 }
 
-func plan(v summary.Version, noPlaceholder string) summary.Plan {
-	p := summary.Plan{Mark: summary.Mark{Slot: !v.OwnsTop()}}
-	switch r := v.Retrofit; {
-	case r.InitialTop != nil:
-	case noPlaceholder != "":
-		p.LeftOut = "a new object still looks ready, because " + noPlaceholder
-	default:
-		p.Mark.Placeholder = true
-		p.Mark.Default = !r.HasDefault
-		p.Mark.Lists = r.RequiredLists
+func plan(v summary.Version, wish Wish, blocked blockers) summary.Plan {
+	if blocked.everything != nil {
+		return summary.Plan{LeftOut: "nothing is added, because " + blocked.everything.Error()}
 	}
-	return p
+	if !v.StatusSubresource {
+		return summary.Plan{}
+	}
+
+	r := v.Retrofit
+	var add summary.Mark
+	add.Slot = !v.OwnsTop()
+	add.Assume = wish.Assume && (v.Top.Writable || add.Slot)
+	add.Translate = wish.Translate && blocked.condition == nil
+	add.Conditions = add.Translate && !r.Room.Exists
+
+	// A new object is kept waiting by observedGeneration 0, or else by the injected condition.
+	needsDefault := r.InitialTop == nil
+	takesCondition := add.Translate && blocked.anyDefault == nil && !r.DefaultsConditions && !slices.Contains(r.Required, topField)
+	add.Placeholder = needsDefault && blocked.zero == nil
+	add.Waiting = needsDefault && !add.Placeholder && takesCondition
+	if add.Placeholder || add.Waiting {
+		add.Default = !r.HasDefault
+		add.Lists = slices.DeleteFunc(slices.Clone(r.RequiredLists), func(name string) bool { return add.Waiting && name == listField })
+	}
+
+	var leftOut []string
+	if needsDefault && !add.Placeholder && !add.Waiting {
+		leftOut = append(leftOut, "a new object still looks ready, because "+blocked.zero.Error())
+	}
+	if wish.Translate && !add.Translate {
+		leftOut = append(leftOut, "work and failure are not translated, because "+blocked.condition.Error())
+	}
+	return summary.Plan{Mark: add, LeftOut: strings.Join(leftOut, "; ")}
 }
 
-func obstacleToAll(versions []summary.Version) string {
+// mismatchOf says why the versions cannot be retrofitted together, whatever their schemas hold.
+func mismatchOf(versions []summary.Version) error {
 	some := func(test func(summary.Version) bool) bool {
 		return slices.ContainsFunc(versions, func(v summary.Version) bool { return v.InUse() && test(v) })
 	}
@@ -85,23 +110,13 @@ func obstacleToAll(versions []summary.Version) string {
 	without := some(func(v summary.Version) bool { return !v.StatusSubresource })
 	switch {
 	case with && without:
-		return "only some versions have the status subresource"
+		return errors.New("only some versions have the status subresource")
 	case without:
-		return "there is no status subresource"
+		return errors.New("there is no status subresource")
 	case some(func(v summary.Version) bool { return v.Storage && !v.StatusDeclared }):
-		return "the storage version has no status"
+		return errors.New("the storage version has no status")
 	case some(func(v summary.Version) bool { return v.Storage && !v.Served }):
-		return "the storage version is not served, and a repair through another could prune fields"
+		return errors.New("the storage version is not served, and a repair through another could prune fields")
 	}
-	return ""
-}
-
-// first returns the first obstacle in a version that is in use.
-func first(versions []summary.Version, obstacle func(summary.Retrofit) string) string {
-	for _, v := range versions {
-		if reason := obstacle(v.Retrofit); reason != "" && v.InUse() {
-			return "in " + text.Plain(v.Name) + " " + reason
-		}
-	}
-	return ""
+	return nil
 }

@@ -83,7 +83,7 @@ func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
 		})
 	}
 	if m.Waiting {
-		add("default", listField, []any{ownCondition(health.Reading{State: health.Silent, Message: health.NoStatus}, false, r.Room)})
+		add("default", listField, []any{ownCondition(health.Reading{State: health.Silent, Message: health.NoStatus}, injected.Reconciling, r.Room)})
 	}
 	if m.Placeholder {
 		// The default of the author's own slot stays what it is.

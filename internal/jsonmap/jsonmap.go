@@ -83,6 +83,17 @@ func IsBlank(value any) bool {
 	return value == nil || isList && len(list) == 0 || isMap && len(fields) == 0
 }
 
+// IsEmpty reports whether a status holds nothing outside of some of its fields. One like
+// {parents: []} is how a controller withdraws its last report.
+func IsEmpty(status map[string]any, ignored ...string) bool {
+	for key, value := range status {
+		if !slices.Contains(ignored, key) && !IsBlank(value) {
+			return false
+		}
+	}
+	return true
+}
+
 var decimal = regexp.MustCompile(`^-?[0-9]{1,19}$`)
 
 // Generation takes a number, or a decimal string. Some controllers keep a hash there, which gives 0 and false.

@@ -168,16 +168,8 @@ func (w Write) theirs(fields map[string]any) map[string]any {
 	return fields
 }
 
-// Empty reports whether status holds nothing outside of some of its fields. One
-// like {parents: []} is how a controller withdraws its last report.
-func (w Write) Empty(ignored ...string) bool {
-	for key, value := range w.theirs(w.Status) {
-		if !slices.Contains(ignored, key) && !jsonmap.IsBlank(value) {
-			return false
-		}
-	}
-	return true
-}
+// Empty reports whether the controller's status holds nothing outside of some of its fields.
+func (w Write) Empty(ignored ...string) bool { return jsonmap.IsEmpty(w.theirs(w.Status), ignored...) }
 
 // Differs is false only if a write keeps the stored status. It is for the short tests, and so reads no fact.
 const Differs cel.Expr = "!has(object.status) || !has(oldObject.status) || object.status != oldObject.status"

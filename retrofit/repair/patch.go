@@ -3,6 +3,7 @@ package repair
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -102,7 +103,7 @@ func (w *watched) repair(ctx context.Context, key types.NamespacedName) error {
 	}
 	_, err := w.mender.Mend(ctx, w.Objects, p.Need, status.ServerManager)
 	switch {
-	case apierrors.IsConflict(err) || apierrors.IsNotFound(err) || ctx.Err() != nil:
+	case apierrors.IsConflict(err) || apierrors.IsNotFound(err) || errors.Is(err, context.Canceled):
 		// The watch is about to show a newer version, or none.
 		return nil
 	case err != nil:

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statute-dev/statute/internal/managed"
+
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -49,9 +52,10 @@ func stateOf(stored Configuration) *State {
 	for key := range stored.Metadata.Annotations {
 		state.Injected = state.Injected || strings.HasPrefix(key, "cert-manager.io/inject-") || strings.HasSuffix(key, ".openshift.io/inject-cabundle")
 	}
+	owners := managed.Owners(stored.Metadata.ManagedFields)
 	for _, e := range stored.Webhooks {
 		state.entries[e.Name] = gistOf(e)
-		if isHeld(e.Name, stored.Metadata.ManagedFields) {
+		if isHeld(e.Name, owners) {
 			state.held = append(state.held, e.Name)
 		}
 		if e.Name == probeName {
@@ -80,13 +84,13 @@ func (s *State) noteAddress(config registrationv1.WebhookClientConfig) {
 	}
 }
 
-func isHeld(name string, managers []metav1.ManagedFieldsEntry) bool {
+func isHeld(name string, owners []managed.Owner) bool {
 	appliers := 0
-	for _, manager := range managers {
-		if manager.FieldsV1 == nil || !strings.Contains(manager.FieldsV1.GetRawString(), `\"`+name+`\"`) {
+	for _, owner := range owners {
+		if !owner.Owns("webhooks", managed.Item("name", name)) {
 			continue
 		}
-		if manager.Operation != metav1.ManagedFieldsOperationApply {
+		if !owner.Applies() {
 			return true
 		}
 		appliers++

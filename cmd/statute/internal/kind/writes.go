@@ -1,8 +1,9 @@
 package kind
 
 import (
-	"bytes"
 	"time"
+
+	"github.com/statute-dev/statute/internal/managed"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -13,21 +14,18 @@ type Writes struct{ Spec, Status, Other time.Time }
 // WritesOf goes by the subresource, or for a CRD without one by the fields that a manager owns.
 func WritesOf(o metav1.Object) Writes {
 	var w Writes
-	for _, entry := range o.GetManagedFields() {
-		owns := func(field string) bool {
-			return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+field+`":{`))
-		}
+	for _, owner := range managed.Owners(o.GetManagedFields()) {
 		latest := &w.Other
 		switch {
-		case entry.Subresource == "status":
+		case owner.Subresource == "status":
 			latest = &w.Status
-		case owns("spec"):
+		case owner.Owns("spec"):
 			latest = &w.Spec
-		case owns("status"):
+		case owner.Owns("status"):
 			latest = &w.Status
 		}
-		if entry.Time != nil && entry.Time.After(*latest) {
-			*latest = entry.Time.Time
+		if owner.Time != nil && owner.Time.After(*latest) {
+			*latest = owner.Time.Time
 		}
 	}
 	return w

@@ -64,5 +64,5 @@ func row(t Line) []string {
 	if t.KstatusOnFailure != nil {
 		onFailure = word[*t.KstatusOnFailure]
 	}
-	return []string{t.Name, t.Version, word[t.KstatusOnCreate], word[t.KstatusOnUpdate], onFailure, word[t.KubectlWait], string(t.Cure)}
+	return []string{t.Name, t.Version, word[t.KstatusOnCreate], word[t.KstatusOnUpdate], onFailure, word[t.KubectlWait], t.Cure}
 }

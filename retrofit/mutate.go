@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/statute-dev/statute/internal/injected"
+
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
@@ -104,44 +106,52 @@ func (w write) read(top any) health.Reading {
 	return w.Reader.Read(map[string]any{"metadata": w.change.Old["metadata"], "spec": w.spec, "status": fields}).Lenient()
 }
 
-// stamped returns the status as it is to be stored.
+// stamped returns the status as it is to be stored. It decides in three steps:
+//  1. A status.observedGeneration that the controller wrote stays.
+//  2. If kstatus would miss the work or the failure, the injected condition says it.
+//  3. Otherwise status.observedGeneration makes kstatus wait or pass.
 func (w write) stamped() map[string]any {
-	isControllers := w.isControllers()
-	if isControllers && !w.Fills && !w.Version.Retrofit.Added.Slot {
-		return w.with(w.read(w.given), true)
+	if !w.keepsControllersField() {
+		return w.withStatutesField(w.read(nil))
 	}
-	reading := w.read(nil)
-	if !isControllers || w.givesWay(reading) {
-		return w.with(reading, false)
+	reading := w.read(w.given)
+	conditionType := injected.Reconciling
+	if isStalled(reading) && status.Number(w.given) == float64(w.generation) {
+		conditionType = injected.Stalled
 	}
-	// A write can come by twice, and the first pass is not the controller's.
-	if written := w.change.Object; w.Fills && !hasNamedOwner(written) && jsonmap.Equal(w.with(reading, false), written["status"]) {
-		return jsonmap.Map(written, "status")
-	}
-	return w.with(w.read(w.given), true)
+	fields := w.withCondition(reading, conditionType)
+	setOrDelete(fields, topField, w.given, w.given != nil)
+	return fields
 }
 
-// with returns the status with what a reading calls for. stays is true if the top level is the controller's.
-func (w write) with(reading health.Reading, stays bool) map[string]any {
-	theirs := jsonmap.List(w.theirs, listField)
-	verdict := kstatus.CurrentStatus
-	if !reading.State.Passes() {
-		verdict = verdictOn(theirs)
+// keepsControllersField is step 1.
+func (w write) keepsControllersField() bool {
+	if !w.isControllers() {
+		return false
 	}
-	top := w.given
-	if !stays {
-		top = w.top(reading, true)
+	if !w.Fills && !w.Version.Retrofit.Added.Slot {
+		return true
 	}
-	own := w.condition(reading, theirs, verdict, status.Number(top) == float64(w.generation))
-	if !stays && own == nil && verdict == kstatus.CurrentStatus {
-		top = w.top(reading, false)
+	reading := w.read(nil)
+	return !w.givesWay(reading) && !w.isSecondPass(reading)
+}
+
+// withStatutesField is steps 2 and 3, for a status.observedGeneration that is Statute's to set.
+func (w write) withStatutesField(reading health.Reading) map[string]any {
+	conditionType := injected.Reconciling
+	if isStalled(reading) && w.Fills && !w.mayMislead(reading) {
+		conditionType = injected.Stalled
 	}
-	fields := without(w.theirs)
+	fields := w.withCondition(reading, conditionType)
+	top := w.top(reading, jsonmap.List(fields, listField))
 	setOrDelete(fields, topField, top, top != nil)
-	if _, isList := fields[listField].([]any); own != nil && (isList || fields[listField] == nil) {
-		fields[listField] = append(slices.Clip(theirs), asStored(own, w.change.Old))
-	}
 	return fields
+}
+
+// isSecondPass is true for Statute's own result. The API server can send a write twice.
+func (w write) isSecondPass(reading health.Reading) bool {
+	written := w.change.Object
+	return w.Fills && !hasNamedOwner(written) && jsonmap.Equal(w.withStatutesField(reading), written["status"])
 }
 
 // isControllers is also true for a default of the author's, unless Statute is to assume in its place.
@@ -168,24 +178,24 @@ func (w write) givesWay(reading health.Reading) bool {
 	return mayBeStamp && (isImpossible || reading.State == health.Ready && (reading.Dated || w.Assumes))
 }
 
-// top returns Statute's top level, or nil for none. told says whether the conditions make kstatus wait or fail.
-func (w write) top(reading health.Reading, told bool) any {
+// top is step 3. It returns nil to leave the field out.
+func (w write) top(reading health.Reading, conditions []any) any {
 	r := w.Version.Retrofit
 	stored, _ := topOf(w.change.Old).(int64)
-	// A controller may read its own field back, and skip an object in which that is current.
-	mayMislead := w.Assumes && !r.SlotAdded && reading.State != health.Ready
 	switch {
-	case reading.State == health.Silent, reading.State.IsUnfinished() && !told:
+	case reading.State == health.Silent:
+		return w.holdBack()
+	case reading.State.IsUnfinished() && verdictOn(conditions) == kstatus.CurrentStatus:
 		return w.holdBack()
 	case reading.State == health.Stale && w.Fills && stored >= 1 && stored < w.generation:
 		return stored
 	case reading.State == health.Stale && w.Fills:
 		return w.holdBack()
-	case w.Fills && reading.Dated && !mayMislead:
+	case w.Fills && reading.Dated && !w.mayMislead(reading):
 		return w.generation
-	case w.Assumes && w.mayAssume(reading) && !mayMislead:
+	case w.Assumes && w.mayAssume(reading) && !w.mayMislead(reading):
 		return w.generation
-	case w.Assumes && !mayMislead:
+	case w.Assumes && !w.mayMislead(reading):
 		return w.given
 	case reading.State.Passes() && w.Version.Top.Writable && (len(w.theirs) < r.MinFields || slices.Contains(r.Required, topField)):
 		// The schema takes no status without it, and a placeholder would hang readers.
@@ -193,6 +203,11 @@ func (w write) top(reading health.Reading, told bool) any {
 	}
 	// The controller gives no generation, so readers are left where they were.
 	return r.SlotDefault
+}
+
+// mayMislead is true where a controller may read its own field back, and skip an object in which that is current.
+func (w write) mayMislead(reading health.Reading) bool {
+	return w.Assumes && !w.Version.Retrofit.SlotAdded && reading.State != health.Ready
 }
 
 // mayAssume is false for a patch of Statute's own, which shows nothing about the controller, unless there is nothing to doubt.
