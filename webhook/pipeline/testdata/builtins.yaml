@@ -165,10 +165,6 @@ variables:
 - expression: '(has(object.metadata.name) && type(object.metadata.name) == string)
     ? object.metadata.name : ""'
   name: objectName
-- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
-    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
-    : "") != ""'
-  name: terminating
 - expression: '(has(object.spec) && type(object.spec) == map) ? object.spec : {}'
   name: spec
 - expression: |-
@@ -192,6 +188,10 @@ variables:
   name: triggersSet
 - expression: variables.triggersSet != []
   name: specTriggerSetFound
+- expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
+    type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
+    : "") != ""'
+  name: terminating
 - expression: '!(variables.specTriggerSuspects && variables.specTriggerSetFound) ?
     "" : (!variables.terminating ? "deny" : "warn")'
   name: specTriggerSetAction
@@ -335,6 +335,18 @@ variables:
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: top
 - expression: |-
+    (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
+    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
+    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
+    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus
+  name: lacksInAnyList
+- expression: |-
     (has(request.options) && type(request.options) == map) ? ((has(request.options.fieldManager) &&
     type(request.options.fieldManager) == string) ? request.options.fieldManager : "") : ""
   name: fieldManager
@@ -352,19 +364,8 @@ variables:
     !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
     variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
     !(key in variables.status))) && variables.keepsTheirs
-  name: onlyRestamps
-- expression: |-
-    variables.fewConditions && (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
-    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus &&
-    !variables.onlyRestamps
+  name: isRetrofitsOwn
+- expression: variables.fewConditions && variables.lacksInAnyList && !variables.isRetrofitsOwn
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -469,6 +470,18 @@ variables:
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: top
 - expression: |-
+    (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
+    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
+    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
+    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus
+  name: lacksInAnyList
+- expression: |-
     (has(request.options) && type(request.options) == map) ? ((has(request.options.fieldManager) &&
     type(request.options.fieldManager) == string) ? request.options.fieldManager : "") : ""
   name: fieldManager
@@ -486,19 +499,8 @@ variables:
     !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
     variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
     !(key in variables.status))) && variables.keepsTheirs
-  name: onlyRestamps
-- expression: |-
-    variables.fewConditions && (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
-    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus &&
-    !variables.onlyRestamps
+  name: isRetrofitsOwn
+- expression: variables.fewConditions && variables.lacksInAnyList && !variables.isRetrofitsOwn
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp

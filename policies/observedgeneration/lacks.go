@@ -6,9 +6,11 @@ import (
 	"github.com/statute-dev/statute/internal/summary"
 )
 
-// undatedFacts are the methods below, by the same names and in the same order.
-const undatedFacts cel.Facts = `
-isUndated(ownOnly) = (topLacks(ownOnly) || someConditionLacks(ownOnly)) && changes(ownOnly)
+// lackFacts are the methods below, by the same names and in the same order.
+const lackFacts cel.Facts = `
+lacksInAnyList = lacksGeneration(false)
+lacksInOwnLists = lacksGeneration(true)
+lacksGeneration(ownOnly) = (topLacks(ownOnly) || someConditionLacks(ownOnly)) && changes(ownOnly)
 someConditionLacks(ownOnly) = (needsConditions || !topCarries) && anyCondition(where, condition, lacks(ownOnly, where, condition))
 topLacks(ownOnly) = !topCarries && (needsTop || !(isUnreported || someCarries(ownOnly) || hasNothingToFill(ownOnly) || isEmpty(ownOnly)))
 changes(ownOnly) = ownOnly || isRetrofitted ? changesBeside(ownOnly ? otherFields : []) : changesStatus
@@ -22,8 +24,7 @@ counts(ownOnly, where) = !ownOnly || isOwn(where)
 carries(where, item) = generationIn(item) >= 1 || stamps(where, item)
 readyCarry = anyCondition(where, condition, isOwnReady(where, condition))
     && !anyCondition(where, condition, isOwnReady(where, condition) && !carries(where, condition))
-isNotebook = isSchemaless && !has(status.phase) && !has(status.state) && !anyCondition(where, condition, true)
-onlyRestamps = (isRetrofitted && (topWasAdded || top < 1 && storedTop < 1) || top < 1 && byStatute)
+isRetrofitsOwn = (isRetrofitted && (topWasAdded || top < 1 && storedTop < 1) || top < 1 && byStatute)
     && !changesBeside(['observedGeneration', 'conditions']) && keepsTheirs
 `
 
@@ -33,7 +34,9 @@ type view struct {
 	stamped, ownOnly bool
 }
 
-func (v view) isUndated() bool { return (v.topLacks() || v.someConditionLacks()) && v.changes() }
+func (w write) ownView() view { return view{write: w, stamped: true, ownOnly: true} }
+
+func (v view) lacksGeneration() bool { return (v.topLacks() || v.someConditionLacks()) && v.changes() }
 
 func (v view) someConditionLacks() bool {
 	return (v.needsConditions || !v.topCarries()) && v.Any(v.lacks)
@@ -81,15 +84,8 @@ func (v view) readyCarry() bool {
 		!v.Any(func(c status.Condition) bool { return c.IsOwnReady() && !v.carries(c) })
 }
 
-// isNotebook is true for a status without a schema that claims nothing, such as the notes that kopf keeps there.
-func (w write) isNotebook() bool {
-	_, hasPhase := w.Status["phase"]
-	_, hasState := w.Status["state"]
-	return w.target.Schema.IsSchemaless() && !hasPhase && !hasState && len(w.Conditions) == 0
-}
-
-// onlyRestamps is true for a write in which the retrofit, or its undo, made the only change.
-func (w write) onlyRestamps() bool {
+// isRetrofitsOwn is true for a write in which the retrofit, or its undo, made the only change.
+func (w write) isRetrofitsOwn() bool {
 	r := w.target.Schema.Retrofit
 	mayRestamp := r.Marked && (r.Added.Slot || w.Top < 1 && w.StoredTop < 1) || w.Top < 1 && w.byStatute
 	return mayRestamp && !w.Changes(status.Field, summary.ConditionsField) && w.KeepsTheirs()
