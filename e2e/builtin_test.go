@@ -31,7 +31,7 @@ func TestBuiltinPoliciesNeedNoServer(t *testing.T) {
 	lab.Must(t, denial(operator.Report(widget, "{observedGeneration: 2}"), "observed-generation/ahead"))
 	lab.Must(t, operator.Report(widget, "{conditions: [{type: Ready, status: 'False'}]}"))
 
-	t.Log("a write in an excluded namespace is not judged")
+	t.Log("a write in an excluded namespace is not evaluated")
 	system := object("Widget", "system", "")
 	system.SetNamespace("kube-system")
 	lab.Must(t, operator.Report(operator.Add(system), "{observedGeneration: 2}"))

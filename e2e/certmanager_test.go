@@ -27,7 +27,7 @@ func TestCertManagerIsNeverDenied(t *testing.T) {
 		t.Errorf("denied: %+v", denied)
 	}
 
-	t.Log("the preset is in force, so the quiet above means something")
+	t.Log("the preset is active, so the quiet above means something")
 	request := lab.Object("{apiVersion: cert-manager.io/v1, kind: CertificateRequest, metadata: {namespace: default, name: while-up-3}}")
 	lab.Must(t, denial(alice.Merge(request, "metadata: {annotations: {cert-manager.io/certificate-name: other}}"), "child-identity/changed"))
 

@@ -15,7 +15,7 @@ func TestCRDsAreFollowedAsTheyChange(t *testing.T) {
 	r := c.NewRelease().Install("config: {policies: {all: {mode: Enforce, match: [{groups: [example.com]}], rules: {dependsOn: {}}}}}")
 	pod, operator := r.Pods()[0], c.As("operator")
 
-	t.Log("versions that differ in their slots are judged each by its own")
+	t.Log("versions that differ in their observedGeneration fields are evaluated each by its own")
 	exits(t, c.Start(lab.CRD("example.com", "Gadget", lab.Slotted, lab.Slotless), "kubectl", "create", "-f", "-").Wait(), 0,
 		"Warning: schema/no-observed-generation: in v2", "statute lint --patch")
 	awaitEnforced(c, "Gadget", true)
@@ -28,12 +28,12 @@ func TestCRDsAreFollowedAsTheyChange(t *testing.T) {
 	v2.SetAPIVersion("example.com/v2")
 	lab.Must(t, operator.Report(v2, "{phase: b}"))
 	if warnings := operator.Warnings(); warnings != nil {
-		t.Errorf("a write to the version without a slot got %q", warnings)
+		t.Errorf("a write to the version without an observedGeneration field got %q", warnings)
 	}
 
-	t.Log("once every version has a slot, a missing generation is denied")
+	t.Log("once every version has an observedGeneration field, a missing generation is denied")
 	c.Apply(lab.CRD("example.com", "Gadget", lab.Slotted, lab.Slotted))
-	lab.Eventually(t, "v2 is judged", func() error {
+	lab.Eventually(t, "v2 is evaluated", func() error {
 		return denial(operator.Status().Patch(t.Context(), v2, lab.MergePatch("status: {phase: c}"), client.DryRunAll), "observed-generation/missing")
 	})
 
@@ -52,7 +52,7 @@ func TestCRDsAreFollowedAsTheyChange(t *testing.T) {
 	contains(t, pod.Stderr(), "rbac.readGroups")
 	lab.Must(t, denial(operator.Create(t.Context(), object("Widget", "me", "dependsOn: [{name: me}]")), "depends-on/self"))
 
-	t.Log("a status too large for CEL to compare is judged by the webhook")
+	t.Log("a status too large for CEL to compare is evaluated by the webhook")
 	large := operator.Add(object("Widget", "large", ""))
 	conditions := func(generation int) string {
 		var all []string

@@ -120,7 +120,7 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	})
 	c.Run("kubectl", "delete", "crd", "gizmos.node.k8s.io")
 
-	t.Log("a platform's expression is shown, and is no fault")
+	t.Log("a platform's expression is shown, and is no problem")
 	c.Run("kubectl", "patch", "validatingwebhookconfiguration", lab.ReleaseName, "--type=json", "-p",
 		`[{"op":"add","path":"/webhooks/0/namespaceSelector/matchExpressions/-","value":{"key":"control-plane","operator":"DoesNotExist"}}]`)
 	exits(t, c.Try("statute", "doctor"), 0, "!control-plane")

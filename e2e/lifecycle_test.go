@@ -24,7 +24,7 @@ func TestFromInstallToUninstall(t *testing.T) {
 		return user.Create(t.Context(), object("Widget", name, "reconcileAt: now"))
 	}
 
-	t.Log("nothing is judged until a label enrols the CRD")
+	t.Log("nothing is evaluated until a label enrols the CRD")
 	lab.Must(t, trigger(alice, "before"))
 	c.Run("kubectl", "label", "crd", "widgets.example.com", "statute.dev/mode=enforce")
 	awaitEnforced(c, "Widget", true)

@@ -45,10 +45,10 @@ func TestFindingsAreKeptAsOpenReports(t *testing.T) {
 			return lab.Expect(slices.Equal(got, want), "they have %q", got)
 		})
 	}
-	const slotless = "/mutes.example.com schema/no-observed-generation warn"
-	await(slotless, "default/trigger spec-trigger/set fail")
+	const withoutField = "/mutes.example.com schema/no-observed-generation warn"
+	await(withoutField, "default/trigger spec-trigger/set fail")
 	lab.Must(t, c.Admin.Merge(trigger, "spec: {reconcileAt: null}"))
-	await(slotless)
+	await(withoutField)
 
 	t.Log("they go when they are switched off")
 	c.StartGarbageCollector()

@@ -24,13 +24,13 @@ func TestPatchedCRDsAreAcceptedAndHaveTheirSlots(t *testing.T) {
 		}
 	}
 	if len(files) == 0 {
-		t.Fatalf("no CRD in %s lacks a slot", folder)
+		t.Fatalf("no CRD in %s lacks an observedGeneration field", folder)
 	}
 	for file := range files {
 		original := lab.Read(t, file)
 		c.Write("base/crd.yaml", original)
 		c.Write("base/slots/kustomization.yaml", c.Run("statute", "lint", "--patch", file))
-		c.Write("base/kustomization.yaml", "resources: [crd.yaml]\ncomponents: [slots]")
+		c.Write("base/kustomization.yaml", "resources: [crd.yaml]\ncomponents: [observedGeneration fields]")
 		accepted := c.Pipe(c.Run("kubectl", "kustomize", "base"), "kubectl", "create", "--dry-run=server", "-o", "json", "-f", "-")
 		after := c.Start(accepted, "statute", "lint", "-").Wait()
 		if after.Status > 1 || strings.Contains(after.Stdout, missing) || lab.Read(t, file) != original {

@@ -136,7 +136,7 @@ func TestTheRetrofitMakesHelmWaitForCertManager(t *testing.T) {
 	helm := s.startWaiting("default", "web", "five.example.com")
 	s.KillPods()
 	s.manager.Resume()
-	// cert-manager's typed update drops the top level, so Helm reads what it did without the retrofit.
+	// cert-manager's typed update drops status.observedGeneration, so Helm reads what it did without the retrofit.
 	exits(t, helm.Wait(), 0)
 	exits(t, c.Try("statute", "wait", "certificate/web"), 0, "ready")
 	field := func(path string) string {

@@ -82,7 +82,7 @@ func startTraffic(t *testing.T, r *lab.Release) *traffic {
 	return f
 }
 
-// flow repeats a write. Its error counts if at least the returned promise is in force.
+// flow repeats a write. Its error counts if at least the returned promise is active.
 func (f *traffic) flow(kind string, write func(context.Context, int) (promise, error)) {
 	f.stops = append(f.stops, lab.Go(f.t, func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, maxTraffic)

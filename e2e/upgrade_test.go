@@ -91,7 +91,7 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 		})
 	}
 
-	t.Log("the last release retrofits both CRDs, and stamps their objects")
+	t.Log("the last release retrofits both CRDs, and updates their objects")
 	r := c.NewRelease()
 	chart, binary := r.Chart, r.Binary
 	r.Chart, r.Binary = released(t, "charts", "statute"), released(t, "statute")
@@ -106,7 +106,7 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 	r.Pods()[0].Terminate()
 	finish(missed)
 
-	t.Log("after the upgrade the marks stay, and writes are stamped")
+	t.Log("after the upgrade the marks stay, and writes are edited")
 	r.Chart, r.Binary = chart, binary
 	r.Upgrade(values)
 	r.AddPod()

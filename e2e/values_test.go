@@ -12,7 +12,7 @@ func template(s lab.Sandbox, values string) lab.Result {
 		"--kube-version", "1.30.0", "--values", s.Write("values.yaml", values))
 }
 
-// agree has Helm and the server each judge a config.
+// agree has Helm and the server each evaluate a config.
 func agree(t *testing.T, config string, valid bool) {
 	t.Helper()
 	s := lab.NewSandbox(t)

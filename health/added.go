@@ -12,14 +12,14 @@ type Added struct{ Ready, Alarms, Phases []string }
 
 // dialect has the rules that go before the catalogue. Which words name a failure, it asks the general dialect.
 func (a Added) dialect() *Dialect {
-	isFailure := func(status map[string]any) bool { return generalReading(status).State.Fails() }
+	isFailure := func(status map[string]any) bool { return generalResult(status).State.Fails() }
 	failingAlarms := filter(a.Alarms, func(word string) bool { return isFailure(withCondition(word, "True")) })
 	failingPhases := filter(a.Phases, func(word string) bool { return isFailure(map[string]any{"phase": word}) })
 	failingIfFalse := filter(a.Ready, func(word string) bool { return isFailure(withCondition(word, "False")) })
-	failureReasons := general().Rows[slices.IndexFunc(general().Rows, func(r Row) bool { return len(r.Reasons) > 0 })].Reasons
+	failureReasons := general().Rules[slices.IndexFunc(general().Rules, func(r Rule) bool { return len(r.Reasons) > 0 })].Reasons
 
 	phase := []Path{newPath("status.phase"), newPath("status.state")}
-	rows := []Row{
+	rules := []Rule{
 		{Conditions: literals(failingAlarms...), Is: literals("True"), Means: "Failing"},
 		{Fields: phase, Is: literals(failingPhases...), Means: "Failing"},
 		{Conditions: literals(failingIfFalse...), Is: literals("False"), Means: "Failing"},
@@ -28,11 +28,11 @@ func (a Added) dialect() *Dialect {
 		{Fields: phase, Is: literals(a.Phases...), Means: "Working"},
 		{Conditions: literals(a.Ready...), Is: notTrue(), Means: "Working"},
 	}
-	return &Dialect{Rows: filter(rows, func(row Row) bool { return row.Validate() == nil })}
+	return &Dialect{Rules: filter(rules, func(rule Rule) bool { return rule.Validate() == nil })}
 }
 
-// generalReading is what the general dialect alone makes of a status.
-func generalReading(status map[string]any) Reading {
+// generalResult is what the general dialect alone makes of a status.
+func generalResult(status map[string]any) Result {
 	return Reader{}.with(Named{Name: GeneralName, Dialect: general()}).Read(map[string]any{"status": status})
 }
 

@@ -29,7 +29,7 @@ var (
 	})
 )
 
-// dialectsIn reads a file's first document, in order. The second has the cases by which each is tested, so a fault cannot get here.
+// dialectsIn reads a file's first document, in order. The second has the cases by which each is tested, so a problem cannot get here.
 func dialectsIn(path string) []Named {
 	data, _ := files.ReadFile(path)
 	entries, _, _ := bytes.Cut(data, []byte("\n---\n"))
@@ -43,8 +43,8 @@ func dialectsIn(path string) []Named {
 		if err := errors.Join(pair[1].Decode(d.Dialect), pair[1].Decode(&d.Habits)); err != nil {
 			panic(path + ": " + err.Error())
 		}
-		for i, row := range d.Rows {
-			d.Rows[i].Exact = len(row.Conditions) > 0
+		for i, rule := range d.Rules {
+			d.Rules[i].Exact = len(rule.Conditions) > 0
 		}
 		all = append(all, d)
 	}

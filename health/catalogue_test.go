@@ -56,7 +56,7 @@ func (e example) reader() Reader {
 	return NewReader(Kind{group, name, e.Categories}, Vocabulary{ReadyTypes: []string{"Ready"}})
 }
 
-func (e example) check(t *testing.T, r Reader) Reading {
+func (e example) check(t *testing.T, r Reader) Result {
 	t.Helper()
 	got := r.Read(e.object(t))
 	if got.State != e.Is || !strings.Contains(got.Message, e.Says) {
@@ -96,11 +96,11 @@ func TestEachOperatorIsReadAsItsCasesSay(t *testing.T) {
 func checkEntry(t *testing.T, d Named) {
 	t.Helper()
 	if invalid := d.Validate(); invalid != nil || !strings.Contains(d.Source, "/") {
-		t.Errorf("%s has the source %q, and the fault %v", d.Name, d.Source, invalid)
+		t.Errorf("%s has the source %q, and the problem %v", d.Name, d.Source, invalid)
 	}
-	for _, row := range d.Rows {
-		if invalid := row.Validate(); invalid != nil || !slices.Contains(row.Means.Values(), string(row.Means)) {
-			t.Errorf("%s: %+v: %v", d.Name, row, invalid)
+	for _, rule := range d.Rules {
+		if invalid := rule.Validate(); invalid != nil || !slices.Contains(rule.Means.Values(), string(rule.Means)) {
+			t.Errorf("%s: %+v: %v", d.Name, rule, invalid)
 		}
 	}
 }

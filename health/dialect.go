@@ -1,5 +1,5 @@
 // Package health reads any operator's status: is it about the current spec, and what does it say?
-// What a status means is data, in rows. One evaluator reads by them, and two printers write them for Flux and for Argo CD.
+// What a status means is data, in rules. One evaluator reads by them, and two printers write them for Flux and for Argo CD.
 package health
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/statute-dev/statute/internal/glob"
 )
 
-// Dialect is a list of rows, of which the first that applies decides.
+// Dialect is a list of rules, of which the first that applies decides.
 type Dialect struct {
 	Match Match `json:"match" jsonschema:"required"`
 	// Static is true if no controller reports on the kind.
@@ -18,15 +18,15 @@ type Dialect struct {
 	// WhenEmpty is for a kind that gets a status only on a failure, or in some setups.
 	WhenEmpty EmptyMeaning `json:"whenEmpty,omitempty" yaml:"whenEmpty"`
 	// IgnoreObservedGeneration is for a generation that is another object's, or that moves only on success.
-	IgnoreObservedGeneration bool  `json:"ignoreObservedGeneration,omitempty" yaml:"ignoreObservedGeneration"`
-	Rows                     []Row `json:"rows,omitempty"`
+	IgnoreObservedGeneration bool   `json:"ignoreObservedGeneration,omitempty" yaml:"ignoreObservedGeneration"`
+	Rules                    []Rule `json:"rows,omitempty" yaml:"rows"`
 	// Otherwise, if it is given, decides in place of the next dialect.
 	Otherwise Meaning `json:"otherwise,omitempty"`
 }
 
 // Validate refuses a dialect that says nothing, or two things.
 func (d *Dialect) Validate() *format.Invalid {
-	switch speaks := len(d.Rows) > 0 || d.Otherwise != "" || d.WhenEmpty != "" || d.IgnoreObservedGeneration; {
+	switch speaks := len(d.Rules) > 0 || d.Otherwise != "" || d.WhenEmpty != "" || d.IgnoreObservedGeneration; {
 	case len(d.Match.Groups) == 0:
 		return &format.Invalid{Field: "match.groups", Reason: "is required; list the API groups, or write [\"*\"] for all"}
 	case d.Static && speaks:
@@ -55,8 +55,8 @@ func (m Match) selects(k Kind) bool {
 	return m.Groups.Match(k.Group) && m.Kinds.Admits(k.Name) && (len(m.Categories) == 0 || slices.ContainsFunc(k.Categories, m.Categories.Match))
 }
 
-// Row gives a meaning to some values of fields, or to some conditions.
-type Row struct {
+// Rule gives a meaning to some values of fields, or to some conditions.
+type Rule struct {
 	Fields     []Path `json:"fields,omitempty"`
 	Conditions Words  `json:"conditions,omitempty"`
 	Is         Words  `json:"is,omitempty"`
@@ -81,8 +81,8 @@ type Guard struct {
 	Is    Words
 }
 
-// Validate refuses a row that could never apply. The chart has the same tests.
-func (r *Row) Validate() *format.Invalid {
+// Validate refuses a rule that could never apply. The chart has the same tests.
+func (r *Rule) Validate() *format.Invalid {
 	invalid := func(field, reason string) *format.Invalid { return &format.Invalid{Field: field, Reason: reason} }
 	switch byFields, counts := len(r.Fields) > 0, !r.Below.IsZero(); {
 	case byFields == (len(r.Conditions) > 0):
@@ -105,12 +105,12 @@ func (r *Row) Validate() *format.Invalid {
 	return nil
 }
 
-// IsEarly is true for a row that holds whatever status says, since it reads none of it.
-func (r *Row) IsEarly() bool {
+// IsEarly is true for a rule that holds whatever status says, since it reads none of it.
+func (r *Rule) IsEarly() bool {
 	return len(r.Fields) > 0 && !slices.ContainsFunc(r.Fields, Path.inStatus)
 }
 
-// Meaning is what a row concludes.
+// Meaning is what a rule concludes.
 type Meaning string
 
 // Values lists the meanings.

@@ -11,11 +11,11 @@ import (
 
 // Kstatus returns what kstatus, and so helm --wait and Flux, conclude about an object. An error is Unknown.
 func Kstatus(object map[string]any) kstatus.Result {
-	result, err := kstatus.Compute(&unstructured.Unstructured{Object: object})
+	verdict, err := kstatus.Compute(&unstructured.Unstructured{Object: object})
 	if err != nil {
 		return kstatus.Result{Status: kstatus.UnknownStatus, Message: "its status cannot be read: " + err.Error()}
 	}
-	return *result
+	return *verdict
 }
 
 // PassesKstatus reports whether helm --wait and Flux take an object for ready.
@@ -29,24 +29,24 @@ func KstatusOf(status map[string]any, generation int64) kstatus.Status {
 }
 
 // ReadBuiltIn leaves a built-in kind to kstatus, except that kstatus passes a Job that has started and a Pod that has failed.
-func ReadBuiltIn(object map[string]any) Reading {
-	result := Kstatus(object)
-	reading := Reading{State: Stalled, Message: result.Message, Dialect: "kstatus", Regardless: true}
-	reading.Dated = jsonmap.Map(object, "status")[generationField] != nil
+func ReadBuiltIn(object map[string]any) Result {
+	verdict := Kstatus(object)
+	result := Result{State: Stalled, Message: verdict.Message, Dialect: "kstatus", Regardless: true}
+	result.HasGeneration = jsonmap.Map(object, "status")[generationField] != nil
 	o := unstructured.Unstructured{Object: object}
 	isJob := o.GetAPIVersion() == "batch/v1" && o.GetKind() == "Job"
 	isPod := o.GetAPIVersion() == "v1" && o.GetKind() == "Pod"
 	isComplete := func(c condition) bool { return c.kind == "complete" && c.status == "true" }
 	switch {
-	case result.Status == kstatus.InProgressStatus:
-		reading.State = Working
-	case result.Status != kstatus.CurrentStatus:
+	case verdict.Status == kstatus.InProgressStatus:
+		result.State = Working
+	case verdict.Status != kstatus.CurrentStatus:
 	case isJob && !slices.ContainsFunc(Reader{}.statusOf(object).conditions, isComplete):
-		reading.State = Working
+		result.State = Working
 	case isPod && jsonmap.Text(object, "status", "phase") == "Failed":
-		reading.Message = "the Pod has failed"
+		result.Message = "the Pod has failed"
 	default:
-		reading.State = Ready
+		result.State = Ready
 	}
-	return reading
+	return result
 }

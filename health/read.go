@@ -41,11 +41,11 @@ func (s State) Fails() bool { return s == Failing || s == Stalled }
 // IsUnfinished reports whether the controller has spoken of this generation, and has not finished with it.
 func (s State) IsUnfinished() bool { return s == Working || s == Unclear || s.Fails() }
 
-// Reading is the answer for one object.
-type Reading struct {
+// Result is the answer for one object.
+type Result struct {
 	State State
-	// Dated is false if status gives no generation, and so may be left from an earlier one.
-	Dated bool
+	// HasGeneration is false if status gives no generation, and so may be left from an earlier one.
+	HasGeneration bool
 	// Message is in the controller's words, where it has any.
 	Message string
 	// Dialect names the one that decided, or else the last that was tried.
@@ -61,7 +61,7 @@ type Reading struct {
 
 // Lenient takes an unclear status for ready, unless its conditions may be reporting work. The
 // retrofit goes by it, so that Helm is left as it was where Statute cannot tell.
-func (r Reading) Lenient() Reading {
+func (r Result) Lenient() Result {
 	if r.State == Unclear && !r.hasUnreadConditions {
 		r.State = Ready
 	}
@@ -75,63 +75,63 @@ const NoStatus = "it has no status yet"
 //  1. A rule that reads nothing of status, such as one on an annotation, goes first.
 //  2. A status that is empty, or about another generation, says nothing yet.
 //  3. Otherwise the first rule that applies decides.
-func (r Reader) Read(object map[string]any) Reading {
+func (r Reader) Read(object map[string]any) Result {
 	s := r.statusOf(object)
-	reading := r.read(s)
-	if setting := Suspension(object); setting != "" && (reading.State == Silent || reading.State == Stale) {
-		reading.State, reading.Message = Paused, setting+" is true"
+	result := r.read(s)
+	if setting := Suspension(object); setting != "" && (result.State == Silent || result.State == Stale) {
+		result.State, result.Message = Paused, setting+" is true"
 	}
-	reading.Assumed = s.assumed >= old && s.newest() < old
-	reading.Dated = s.newest() >= old || reading.Assumed || r.testsGeneration(object)
-	return reading
+	result.Assumed = s.assumed >= old && s.newest() < old
+	result.HasGeneration = s.newest() >= old || result.Assumed || r.testsGeneration(object)
+	return result
 }
 
-func (r Reader) read(s *status) Reading {
+func (r Reader) read(s *status) Result {
 	if r.static {
-		return Reading{State: Ready, Message: "no controller reports on this kind", Dialect: r.last().Name, Regardless: true}
+		return Result{State: Ready, Message: "no controller reports on this kind", Dialect: r.last().Name, Regardless: true}
 	}
-	if reading, applies := firstRow(r.early, s); applies {
-		reading.Regardless = true
-		if reading.State == Ready {
-			reading.Message += ", so there is nothing to wait for"
+	if result, applies := firstRule(r.early, s); applies {
+		result.Regardless = true
+		if result.State == Ready {
+			result.Message += ", so there is nothing to wait for"
 		}
-		return reading
+		return result
 	}
 
 	switch isSilent := r.isSilent(s); {
 	case isSilent && r.readyWhenEmpty != "":
-		return Reading{State: Ready, Message: "this kind needs no status", Dialect: r.readyWhenEmpty}
+		return Result{State: Ready, Message: "this kind needs no status", Dialect: r.readyWhenEmpty}
 	case isSilent:
 		return r.conclude(Silent, NoStatus)
 	case s.isStale():
 		return r.stale(s)
 	}
 
-	reading := r.byRules(s)
-	if r.isBehind(s, reading.State) {
+	result := r.byRules(s)
+	if r.isBehind(s, result.State) {
 		return r.stale(s)
 	}
-	return reading
+	return result
 }
 
-func (r Reader) byRules(s *status) Reading {
-	reading, applies := firstRow(r.late, s)
-	if applies && reading.State != Unclear {
-		return reading
+func (r Reader) byRules(s *status) Result {
+	result, applies := firstRule(r.late, s)
+	if applies && result.State != Unclear {
+		return result
 	}
 	if last := r.last(); last.Otherwise != "" {
 		return r.conclude(last.Otherwise.State(), cmp.Or(textOf(usualMessage().Get(s.object)), r.describe(s)))
 	}
 	if message, applies := r.addedReady.read(s); applies {
-		return Reading{State: Ready, Message: message, Dialect: addedName}
+		return Result{State: Ready, Message: message, Dialect: addedName}
 	}
 	if !applies && s.observed == current && len(s.conditions) == 0 {
 		// That is kstatus's own convention.
 		return r.conclude(Ready, "")
 	}
-	reading = r.conclude(Unclear, "no dialect knows the meaning of: "+s.summary())
-	reading.hasUnreadConditions = len(s.conditions) > 0 && s.observed != current
-	return reading
+	result = r.conclude(Unclear, "no dialect knows the meaning of: "+s.summary())
+	result.hasUnreadConditions = len(s.conditions) > 0 && s.observed != current
+	return result
 }
 
 // isBehind reports whether a status that looks finished may be so for another generation.
@@ -148,34 +148,34 @@ func (r Reader) isBehind(s *status, state State) bool {
 }
 
 // stale also gives any failure, since some controllers raise the generation only on success.
-func (r Reader) stale(s *status) Reading {
+func (r Reader) stale(s *status) Result {
 	message := "status does not describe generation " + textOf(s.generation) + " yet"
 	whole := *s
 	whole.conditions = slices.Concat(s.conditions, s.leftOver)
-	if last, _ := firstRow(r.late, &whole); last.State.Fails() {
+	if last, _ := firstRule(r.late, &whole); last.State.Fails() {
 		message += "; it last reported: " + last.Message
 	}
 	return r.conclude(Stale, message)
 }
 
-func (r Reader) conclude(state State, message string) Reading {
-	return Reading{State: state, Message: message, Dialect: r.last().Name}
+func (r Reader) conclude(state State, message string) Result {
+	return Result{State: state, Message: message, Dialect: r.last().Name}
 }
 
-func firstRow(rows []namedRow, s *status) (Reading, bool) {
-	for _, row := range rows {
-		if message, applies := row.read(s); applies {
-			return Reading{State: row.Means.State(), Message: message, Dialect: row.dialect}, true
+func firstRule(rows []namedRule, s *status) (Result, bool) {
+	for _, rule := range rows {
+		if message, applies := rule.read(s); applies {
+			return Result{State: rule.Means.State(), Message: message, Dialect: rule.dialect}, true
 		}
 	}
-	return Reading{}, false
+	return Result{}, false
 }
 
 // describe finds words for a status to which none of the last dialect's rules applies.
 func (r Reader) describe(s *status) string {
-	for _, row := range r.last().Rows {
-		anyValue := Row{Fields: row.Fields}
-		if message, has := anyValue.read(s); has && !row.IsEarly() && row.Below.IsZero() {
+	for _, rule := range r.last().Rules {
+		anyValue := Rule{Fields: rule.Fields}
+		if message, has := anyValue.read(s); has && !rule.IsEarly() && rule.Below.IsZero() {
 			return message
 		}
 	}
@@ -235,9 +235,9 @@ func Suspension(object map[string]any) string {
 func (r Reader) Refusal(object map[string]any) (message string, refused bool) {
 	conditions := r.statusOf(object).conditions
 	reportsWork := func(c condition) bool {
-		for _, row := range r.late {
-			if len(row.Reasons) > 0 && row.matches(&c) {
-				return row.Means.State() == Working
+		for _, rule := range r.late {
+			if len(rule.Reasons) > 0 && rule.matches(&c) {
+				return rule.Means.State() == Working
 			}
 		}
 		return false

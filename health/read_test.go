@@ -108,15 +108,15 @@ func TestWhetherAStatusIsCurrent(t *testing.T) {
 func TestWhatTheSchemaAndTheRetrofitWroteIsPassedOver(t *testing.T) {
 	r := example{}.reader()
 	r.Initial = map[string]any{"phase": "Ready"}
-	r.Top = Top{Placeholder: true}
+	r.Observed = Observed{Zero: true}
 	checkAll(t, r, `
 - {is: silent, status: {phase: Ready, observedGeneration: 0}}
 - {is: ready, status: {phase: Active, observedGeneration: 0}}
 - {is: stale, status: {phase: Active, observedGeneration: 2}}
 `)
-	r.Top.Stamped = true
+	r.Observed.IsStatutes = true
 	checkAll(t, r, "[{is: unclear, status: {observedGeneration: 3}, conditions: [Invoiced=True]}, {is: ready, status: {phase: Active, observedGeneration: 2}}]")
-	r.Top.Assumed = true
+	r.Observed.Assumed = true
 	checkAll(t, r, "[{is: stale, status: {phase: Active, observedGeneration: 2}}, {is: ready, status: {phase: Active, observedGeneration: 3}}]")
 }
 

@@ -17,7 +17,7 @@ type Named struct {
 
 // Habits are what the catalogue knows about how a controller writes status.
 type Habits struct {
-	// Source names the repository that the entry is based on.
+	// Source names the repository that the dialect is based on.
 	Source string `yaml:"source"`
 	// SharesConditions is true if it sets conditions by their type, and is not disturbed by another writer's.
 	SharesConditions bool `yaml:"sharesConditions"`
@@ -33,9 +33,9 @@ type Reader struct {
 	// dialects are in the order in which they are tried. Only the last has an Otherwise.
 	dialects []Named
 	// early are the rules that read nothing of status, and late the others.
-	early, late []namedRow
+	early, late []namedRule
 	// addedReady is tried on a status that would be unclear.
-	addedReady Row
+	addedReady Rule
 	// readyTypes must not be left over in a status that is ready.
 	readyTypes []string
 	static     bool
@@ -49,22 +49,22 @@ type Reader struct {
 	Initial map[string]any
 	Schema  Schema
 	// CanHold reports whether the schema keeps a field. It is nil if the schema is not known.
-	CanHold func(fieldpath.Path) bool
-	Top     Top
+	CanHold  func(fieldpath.Path) bool
+	Observed Observed
 	// SkipsAhead counts a generation above the object's as none, and SkipsGenerations every one.
 	SkipsAhead, SkipsGenerations bool
 }
 
-// Top says what the retrofit writes in status.observedGeneration, which is no word of the controller's.
-type Top struct {
-	// Placeholder is true if a 0 is the retrofit's, and Stamped if every value is.
-	Placeholder, Stamped bool
-	// Assumed is true if a stamp stands for the generation that a status does not give.
+// Observed says what the retrofit writes in status.observedGeneration, which is no word of the controller's.
+type Observed struct {
+	// Zero is true if a 0 is the retrofit's, and IsStatutes if every value is.
+	Zero, IsStatutes bool
+	// Assumed is true if a value stands for the generation that a status does not give.
 	Assumed bool
 }
 
-type namedRow struct {
-	*Row
+type namedRule struct {
+	*Rule
 	dialect string
 }
 
@@ -78,7 +78,7 @@ type Vocabulary struct {
 
 // NewReader tries the config's dialects, then the added words, then the catalogue and the general dialect.
 func NewReader(kind Kind, v Vocabulary) Reader {
-	r := Reader{Kind: kind, readyTypes: v.ReadyTypes, addedReady: Row{Conditions: literals(v.Added.Ready...), Is: literals("True"), Means: "Ready"}}
+	r := Reader{Kind: kind, readyTypes: v.ReadyTypes, addedReady: Rule{Conditions: literals(v.Added.Ready...), Is: literals("True"), Means: "Ready"}}
 	known := selected(catalogue(), kind)
 	for _, d := range known {
 		r.Habits.SharesConditions = r.Habits.SharesConditions || d.SharesConditions
@@ -99,8 +99,8 @@ func (r Reader) with(dialects ...Named) Reader {
 		if d.WhenEmpty != "" {
 			r.readyWhenEmpty = cmp.Or(r.readyWhenEmpty, d.Name)
 		}
-		for i := range d.Rows {
-			r.add(namedRow{&d.Rows[i], d.Name})
+		for i := range d.Rules {
+			r.add(namedRule{&d.Rules[i], d.Name})
 		}
 		if d.Static || d.Otherwise != "" {
 			break
@@ -109,14 +109,14 @@ func (r Reader) with(dialects ...Named) Reader {
 	return r
 }
 
-func (r *Reader) add(row namedRow) {
-	if row.IsEarly() {
-		r.early = append(r.early, row)
+func (r *Reader) add(rule namedRule) {
+	if rule.IsEarly() {
+		r.early = append(r.early, rule)
 	} else {
-		r.late = append(r.late, row)
+		r.late = append(r.late, rule)
 	}
-	if row.Below.source == "metadata.generation" {
-		r.generationFields = append(r.generationFields, row.Fields...)
+	if rule.Below.source == "metadata.generation" {
+		r.generationFields = append(r.generationFields, rule.Fields...)
 	}
 }
 
@@ -145,7 +145,7 @@ func (r Reader) ReadyTypes() []string { return r.readyTypes }
 
 // By returns a reader that has one dialect alone, as an exported check does.
 func (r Reader) By(d Dialect) Reader {
-	r.addedReady = Row{}
+	r.addedReady = Rule{}
 	if d.Otherwise == "" {
 		d.Otherwise = "Working"
 	}
@@ -154,7 +154,7 @@ func (r Reader) By(d Dialect) Reader {
 
 // IsKnown reports whether the config or the catalogue says when the kind is ready.
 func (r Reader) IsKnown() bool {
-	saysReady := func(row namedRow) bool { return row.dialect != GeneralName && row.Means.State() == Ready }
+	saysReady := func(rule namedRule) bool { return rule.dialect != GeneralName && rule.Means.State() == Ready }
 	return r.last().Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(r.late, saysReady)
 }
 
@@ -162,19 +162,19 @@ func (r Reader) IsKnown() bool {
 // It is nil if they do not tell. holds says which fields the kind can have.
 func (r Reader) ReportsByReady(holds func(fieldpath.Path) bool) *bool {
 	var verdict *bool
-	for _, row := range r.late {
+	for _, rule := range r.late {
 		isForKstatus := func(w Word) bool {
 			return slices.Contains([]string{"ready", "stalled", "reconciling"}, strings.ToLower(w.source))
 		}
 		switch {
-		case row.dialect == GeneralName, row.dialect == addedName, row.Below.source == "metadata.generation", row.Means.State() == Paused:
-		case len(row.Fields) > 0 && !slices.ContainsFunc(row.Fields, func(p Path) bool { return holds(p.steps) }):
-		case len(row.Fields) > 0, slices.ContainsFunc(row.Conditions, func(w Word) bool { return !isForKstatus(w) }):
+		case rule.dialect == GeneralName, rule.dialect == addedName, rule.Below.source == "metadata.generation", rule.Means.State() == Paused:
+		case len(rule.Fields) > 0 && !slices.ContainsFunc(rule.Fields, func(p Path) bool { return holds(p.steps) }):
+		case len(rule.Fields) > 0, slices.ContainsFunc(rule.Conditions, func(w Word) bool { return !isForKstatus(w) }):
 			return new(false)
-		case row.Means.State() == Ready && len(row.Reasons) == 0:
-			// The later rows are about an object that is not Ready, which kstatus sees.
+		case rule.Means.State() == Ready && len(rule.Reasons) == 0:
+			// The later rules are about an object that is not Ready, which kstatus sees.
 			return new(true)
-		case row.Conditions.match("ready"):
+		case rule.Conditions.match("ready"):
 			verdict = new(true)
 		}
 	}
@@ -183,13 +183,13 @@ func (r Reader) ReportsByReady(holds func(fieldpath.Path) bool) *bool {
 
 func (r Reader) last() Named { return r.dialects[len(r.dialects)-1] }
 
-// Paths lists the fields that a reading may look at, beside conditions and generations.
+// Paths lists the fields that the reader may look at, beside conditions and generations.
 func (r Reader) Paths() []fieldpath.Path {
 	paths := append([]fieldpath.Path{parentRefs(), usualMessage(), {"status", "conditions"}, {"status", generationField}}, r.Schema.Reads...)
 	named := Suspensions()
-	for _, row := range slices.Concat(r.early, r.late) {
-		named = append(append(named, row.Below, row.Message), row.Fields...)
-		for _, guard := range slices.Concat(row.When, row.Unless) {
+	for _, rule := range slices.Concat(r.early, r.late) {
+		named = append(append(named, rule.Below, rule.Message), rule.Fields...)
+		for _, guard := range slices.Concat(rule.When, rule.Unless) {
 			named = append(named, guard.Field)
 		}
 	}

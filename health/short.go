@@ -27,13 +27,13 @@ const maxWords = 20
 
 // See adds a stored object.
 func (r Reader) See(seen *Seen, object map[string]any) {
-	reading, s := r.Read(object), r.statusOf(object)
+	result, s := r.Read(object), r.statusOf(object)
 	switch {
-	case reading.State == Silent:
+	case result.State == Silent:
 		seen.Silent++
-	case reading.State == Unclear:
+	case result.State == Unclear:
 		seen.Unclear++
-	case reading.State == Ready && !reading.Regardless:
+	case result.State == Ready && !result.Regardless:
 		seen.noteReady(s)
 	}
 	for _, c := range s.conditions {
@@ -83,10 +83,10 @@ func withWord(words []string, word string) []string {
 }
 
 func isDoneCondition(conditionType string) bool {
-	return generalReading(withCondition(conditionType, "True")).State == Ready
+	return generalResult(withCondition(conditionType, "True")).State == Ready
 }
 
-func meaningOf(word string) State { return generalReading(map[string]any{"phase": word}).State }
+func meaningOf(word string) State { return generalResult(map[string]any{"phase": word}).State }
 
 // Short is a dialect that is about one kind alone.
 type Short struct {
@@ -100,15 +100,15 @@ type Short struct {
 // Short goes by the config and the catalogue. If they do not say when the kind is ready, it goes by the CRD, and then by the stored objects.
 func (r Reader) Short(seen Seen) Short {
 	short := Short{Dialect: Dialect{Otherwise: r.last().Otherwise, IgnoreObservedGeneration: r.SkipsGenerations}}
-	for _, row := range slices.Concat(r.early, r.late) {
-		if row.dialect != GeneralName && r.canApply(row.Row) {
-			short.Rows = append(short.Rows, *row.Row)
+	for _, rule := range slices.Concat(r.early, r.late) {
+		if rule.dialect != GeneralName && r.canApply(rule.Rule) {
+			short.Rules = append(short.Rules, *rule.Rule)
 		}
 	}
 	if r.readyWhenEmpty != "" {
 		short.WhenEmpty = "Ready"
 	}
-	if short.Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(short.Rows, r.Schema.saysReady) {
+	if short.Otherwise != "" || r.NeedsNoStatus() || slices.ContainsFunc(short.Rules, r.Schema.saysReady) {
 		return short
 	}
 
@@ -118,31 +118,31 @@ func (r Reader) Short(seen Seen) Short {
 	}
 	switch {
 	case inferred == nil:
-		return Short{Dialect: Dialect{Rows: r.start(seen)}, Unknown: "nothing shows how it says that it is ready"}
+		return Short{Dialect: Dialect{Rules: r.start(seen)}, Unknown: "nothing shows how it says that it is ready"}
 	case seen.Unclear > 0:
-		return Short{Dialect: Dialect{Rows: r.start(seen)}, Unknown: fmt.Sprintf("the status of %d of its objects is unclear", seen.Unclear)}
+		return Short{Dialect: Dialect{Rules: r.start(seen)}, Unknown: fmt.Sprintf("the status of %d of its objects is unclear", seen.Unclear)}
 	}
-	short.Rows, short.IsInferred = append(short.Rows, inferred...), true
+	short.Rules, short.IsInferred = append(short.Rules, inferred...), true
 	return short
 }
 
 // saysReady is false for the catalogue's rule for a whole group, if this kind's columns show other conditions for done.
-func (s Schema) saysReady(row Row) bool {
+func (s Schema) saysReady(rule Rule) bool {
 	shown := filter(s.conditionColumns, isDoneCondition)
-	fits := !row.Exact || shown == nil || slices.ContainsFunc(shown, row.Conditions.Match)
-	return row.Means.State() == Ready && !row.IsEarly() && fits
+	fits := !rule.Exact || shown == nil || slices.ContainsFunc(shown, rule.Conditions.Match)
+	return rule.Means.State() == Ready && !rule.IsEarly() && fits
 }
 
 // canApply is false for a rule on fields that the schema would prune.
-func (r Reader) canApply(row *Row) bool {
+func (r Reader) canApply(rule *Rule) bool {
 	holds := func(p Path) bool { return r.CanHold == nil || p.steps[0] == "metadata" || r.CanHold(p.steps) }
-	return len(row.Fields) == 0 || slices.ContainsFunc(row.Fields, holds) && (row.Below.IsZero() || holds(row.Below))
+	return len(rule.Fields) == 0 || slices.ContainsFunc(rule.Fields, holds) && (rule.Below.IsZero() || holds(rule.Below))
 }
 
 // rows goes by the printer columns for conditions, and then by the enum of a state field.
-func (s Schema) rows() []Row {
+func (s Schema) rows() []Rule {
 	if done := filter(s.conditionColumns, isDoneCondition); done != nil {
-		return conditionRows(done)
+		return conditionRules(done)
 	}
 	for _, f := range s.states {
 		if rows := f.rows(); rows != nil {
@@ -153,10 +153,10 @@ func (s Schema) rows() []Row {
 }
 
 // rows goes by a condition or a state field that makes each ready object so.
-func (seen Seen) rows(added Words) []Row {
+func (seen Seen) rows(added Words) []Rule {
 	isShared := func(name string) bool { return seen.readyObjects > 0 && seen.done[name] == seen.readyObjects }
 	if done := filter(seen.conditions, isShared); done != nil {
-		return conditionRows(done)
+		return conditionRules(done)
 	}
 	for _, f := range seen.fields {
 		if isShared(f.path) {
@@ -164,32 +164,32 @@ func (seen Seen) rows(added Words) []Row {
 		}
 	}
 	if done := filter(seen.conditions, func(name string) bool { return added != nil && added.match(strings.ToLower(name)) }); done != nil {
-		return conditionRows(done[:1])
+		return conditionRules(done[:1])
 	}
 	return nil
 }
 
-// conditionRows waits for Ready, or else for the first type, and for each other that would outweigh that one.
-func conditionRows(done []string) (rows []Row) {
+// conditionRules waits for Ready, or else for the first type, and for each other that would outweigh that one.
+func conditionRules(done []string) (rows []Rule) {
 	first := done[max(0, slices.Index(done, "Ready"))]
 	outweighs := func(other string) bool {
 		status := withCondition(first, "True")
 		status["conditions"] = append(jsonmap.List(status, "conditions"), jsonmap.List(withCondition(other, "False"), "conditions")...)
-		return other != first && generalReading(status).State != Ready
+		return other != first && generalResult(status).State != Ready
 	}
 	if others := filter(done, outweighs); others != nil {
-		rows = append(rows, Row{Conditions: literals(others...), Is: notTrue(), Means: "Working", Exact: true})
+		rows = append(rows, Rule{Conditions: literals(others...), Is: notTrue(), Means: "Working", Exact: true})
 	}
-	return append(rows, Row{Conditions: literals(first), Is: literals("True"), Means: "Ready", Exact: true})
+	return append(rows, Rule{Conditions: literals(first), Is: literals("True"), Means: "Ready", Exact: true})
 }
 
 // rows is nil unless one of the field's words means done.
-func (f stateField) rows() (rows []Row) {
+func (f stateField) rows() (rows []Rule) {
 	for _, meaning := range []Meaning{"Failing", "Paused", "Ready"} {
 		words := filter(f.words, func(word string) bool { return meaningOf(word) == meaning.State() })
 		switch {
 		case words != nil:
-			rows = append(rows, Row{Fields: []Path{newPath(f.path)}, Is: literals(words...), Means: meaning, Exact: true})
+			rows = append(rows, Rule{Fields: []Path{newPath(f.path)}, Is: literals(words...), Means: meaning, Exact: true})
 		case meaning == "Ready":
 			return nil
 		}
@@ -198,23 +198,23 @@ func (f stateField) rows() (rows []Row) {
 }
 
 // start has the words that nothing reads. One word alone is taken for done, and failures go first, so that it hides none.
-func (r Reader) start(seen Seen) (rows []Row) {
+func (r Reader) start(seen Seen) (rows []Rule) {
 	isUnread := func(conditionType string) bool {
-		return generalReading(withCondition(conditionType, "True")).State == Unclear
+		return generalResult(withCondition(conditionType, "True")).State == Unclear
 	}
-	unread := Row{Conditions: literals(filter(slices.Concat(seen.conditions, r.Schema.conditionColumns), isUnread)...), Is: literals("True")}
+	unread := Rule{Conditions: literals(filter(slices.Concat(seen.conditions, r.Schema.conditionColumns), isUnread)...), Is: literals("True")}
 	count := len(unread.Conditions)
 	for _, f := range slices.Concat(seen.fields, r.Schema.states) {
 		if words := filter(f.words, func(word string) bool { return meaningOf(word) == Unclear }); words != nil {
-			unread, count = Row{Fields: []Path{newPath(f.path)}, Is: literals(words...)}, len(words)
+			unread, count = Rule{Fields: []Path{newPath(f.path)}, Is: literals(words...)}, len(words)
 			break
 		}
 	}
 	switch {
 	case count == 0 && r.Schema.states != nil && seen.conditions == nil:
-		return []Row{{Fields: []Path{newPath(r.Schema.states[0].path)}, Is: literals("Ready"), Means: "Ready"}}
+		return []Rule{{Fields: []Path{newPath(r.Schema.states[0].path)}, Is: literals("Ready"), Means: "Ready"}}
 	case count == 0:
-		return conditionRows([]string{"Ready"})
+		return conditionRules([]string{"Ready"})
 	case count == 1:
 		unread.Means = "Ready"
 	default:
@@ -223,7 +223,7 @@ func (r Reader) start(seen Seen) (rows []Row) {
 
 	if seen.conditions != nil || r.CanHold == nil || r.CanHold([]string{"status", "conditions"}) {
 		alarms := Words{newWord("*Failed"), newWord("*Failure"), newWord("*Error"), newWord("Degraded"), newWord("Stalled")}
-		rows = append(rows, Row{Conditions: alarms, Is: literals("True"), Means: "Failing"}, Row{Conditions: literals("Ready"), Is: notTrue(), Means: "Working"})
+		rows = append(rows, Rule{Conditions: alarms, Is: literals("True"), Means: "Failing"}, Rule{Conditions: literals("Ready"), Is: notTrue(), Means: "Working"})
 	}
 	return append(rows, unread)
 }
@@ -243,12 +243,12 @@ func (s Short) Config(name string, kind Kind) string {
 		fmt.Sprintf("    match: {groups: [%s], kinds: [%s]}", yamlWord(kind.Group), yamlWord(kind.Name)),
 		"    rows: # Check what each word means: Ready, Working, Failing, Stalled or Paused.",
 	}
-	for _, row := range s.Rows {
-		subject := "conditions: " + list(row.Conditions)
-		if len(row.Fields) > 0 {
-			subject = "fields: [" + yamlWord(row.Fields[0].source) + "]"
+	for _, rule := range s.Rules {
+		subject := "conditions: " + list(rule.Conditions)
+		if len(rule.Fields) > 0 {
+			subject = "fields: [" + yamlWord(rule.Fields[0].source) + "]"
 		}
-		lines = append(lines, fmt.Sprintf("      - {%s, is: %s, means: %s}", subject, list(row.Is), row.Means))
+		lines = append(lines, fmt.Sprintf("      - {%s, is: %s, means: %s}", subject, list(rule.Is), rule.Means))
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

@@ -62,9 +62,9 @@ func (r Reader) statusOf(object map[string]any) *status {
 
 	observed := r.ageOf(jsonmap.Map(object, "status"), s.generation)
 	switch {
-	case r.Top.Stamped && r.Top.Assumed:
+	case r.Observed.IsStatutes && r.Observed.Assumed:
 		s.assumed = observed
-	case r.Top.Stamped, r.Top.Placeholder && jsonmap.Map(object, "status")[generationField] == int64(0):
+	case r.Observed.IsStatutes, r.Observed.Zero && jsonmap.Map(object, "status")[generationField] == int64(0):
 	default:
 		s.observed = observed
 	}
@@ -139,8 +139,6 @@ func (r Reader) isSilent(s *status) bool {
 	maps.DeleteFunc(written, func(key string, value any) bool { return value == "" || jsonmap.Equal(value, r.Initial[key]) })
 	return jsonmap.IsEmpty(written, generationField)
 }
-
-func isEmpty(value any) bool { return value == "" || jsonmap.IsBlank(value) }
 
 // conditionLists returns status.conditions, or else those of the items of status's lists.
 // detached is true if each such item is for a parent that spec no longer names.

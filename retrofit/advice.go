@@ -57,13 +57,13 @@ type assessment struct {
 // Recommend decides in three steps:
 //  1. How far can readers trust the version as it is stored?
 //  2. If they can, or the kind needs no status, nothing is to be done.
-//  3. Otherwise it weighs what the retrofit would gain against what it would hold back.
+//  3. Otherwise it weighs what the retrofit would gain against what it would keep waiting.
 func (s Setup) Recommend(version string, usage Usage) Recommendation {
 	a := assessment{s, s.Version(version), usage, s.ReportsByReady(version, usage)}
 	atWork := a.version.Retrofit.Added
-	r := Recommendation{Unedited: a.trustWith(summary.Mark{}), SeesFailure: a.reportsByReady, NeedsServer: a.needsServer(atWork)}
+	r := Recommendation{Unedited: a.trustWith(summary.Additions{}), SeesFailure: a.reportsByReady, NeedsServer: a.needsServer(atWork)}
 	if usage.holdsFinished {
-		atWork = summary.Mark{}
+		atWork = summary.Additions{}
 	}
 	r.Now = a.trustWith(atWork)
 
@@ -123,15 +123,15 @@ func (a assessment) weigh(r *Recommendation) {
 	r.RisksTranslation = r.Then.MissesFailure && !a.SharesConditions(a.usage) && a.planned(wish).Translate
 }
 
-func (a assessment) planned(wish Wish) summary.Mark {
+func (a assessment) planned(wish Wish) summary.Additions {
 	at := slices.IndexFunc(a.Schemas, func(v summary.Version) bool { return v.Name == a.version.Name })
-	return Plans(a.Schemas, wish)[at].Mark
+	return Plans(a.Schemas, wish)[at].Additions
 }
 
-func (a assessment) trustWith(added summary.Mark) Trust {
+func (a assessment) trustWith(added summary.Additions) Trust {
 	if a.Converts && !a.version.Storage {
 		// A typed conversion webhook drops the fields that it does not know.
-		added = summary.Mark{}
+		added = summary.Additions{}
 	}
 	t := TrustIn(a.version, added, a.usage)
 	t.MissesFailure = !added.Translate && !ptr.Deref(a.reportsByReady, true)
@@ -139,6 +139,6 @@ func (a assessment) trustWith(added summary.Mark) Trust {
 }
 
 // needsServer is false where the default is all that counts, since the controller's first write replaces that.
-func (a assessment) needsServer(m summary.Mark) bool {
-	return m.Any() && (m.Slot || m.Assume || a.usage.NeverSetsStatus() || !ptr.Deref(a.reportsByReady, false))
+func (a assessment) needsServer(m summary.Additions) bool {
+	return m.Any() && (m.Observed || m.Assume || a.usage.NeverSetsStatus() || !ptr.Deref(a.reportsByReady, false))
 }

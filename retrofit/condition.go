@@ -27,14 +27,14 @@ func verdictOn(conditions []any) kstatus.Status {
 }
 
 // withCondition is step 2. It returns the controller's status, with the injected condition if one is needed and fits.
-func (w write) withCondition(reading health.Reading, conditionType string) map[string]any {
+func (w statusWrite) withCondition(result health.Result, conditionType string) map[string]any {
 	fields := without(w.theirs)
 	theirs, isList := fields[listField].([]any)
 	if !isList && fields[listField] != nil {
 		return fields
 	}
-	if w.needsCondition(reading.State, conditionType, theirs) && w.hasRoomFor(conditionType, theirs) {
-		own := ownCondition(reading, conditionType, w.Version.Retrofit.Room)
+	if w.needsCondition(result.State, conditionType, theirs) && w.hasRoomFor(conditionType, theirs) {
+		own := injectedCondition(result, conditionType, w.Version.Retrofit.Room)
 		fields[listField] = append(slices.Clip(theirs), asStored(own, w.change.Old))
 	}
 	return fields
@@ -42,9 +42,11 @@ func (w write) withCondition(reading health.Reading, conditionType string) map[s
 
 // isStalled is true for a failure that is known to be this generation's. Helm gives up at once on the
 // condition Stalled, so that also needs a current status.observedGeneration, which the next change of spec outdates.
-func isStalled(reading health.Reading) bool { return reading.State == health.Stalled && reading.Dated }
+func isStalled(result health.Result) bool {
+	return result.State == health.Stalled && result.HasGeneration
+}
 
-func (s Stamper) needsCondition(state health.State, conditionType string, theirs []any) bool {
+func (s Mutator) needsCondition(state health.State, conditionType string, theirs []any) bool {
 	added := s.Version.Retrofit.Added
 	isAwaited := state.IsUnfinished() || state == health.Silent && added.Waiting
 	if !added.Translate || !isAwaited {
@@ -56,15 +58,15 @@ func (s Stamper) needsCondition(state health.State, conditionType string, theirs
 	return verdictOn(theirs) == kstatus.CurrentStatus
 }
 
-func (s Stamper) hasRoomFor(conditionType string, theirs []any) bool {
+func (s Mutator) hasRoomFor(conditionType string, theirs []any) bool {
 	hasType := func(item any) bool { return fieldpath.Path{"type"}.Get(item) == conditionType }
 	return int64(len(theirs)) < s.Version.Retrofit.Room.MaxItems && !slices.ContainsFunc(theirs, hasType) && !jsonmap.RepeatsType(theirs)
 }
 
-func ownCondition(reading health.Reading, conditionType string, room summary.Room) map[string]any {
-	message := []rune(cmp.Or(reading.Message, string(reading.State)))
+func injectedCondition(result health.Result, conditionType string, room summary.Room) map[string]any {
+	message := []rune(cmp.Or(result.Message, string(result.State)))
 	message = message[:min(int64(len(message)), room.MaxMessage)]
-	return without(injected.Condition(conditionType, string(reading.State), string(message)), room.LeftOut...)
+	return without(injected.Condition(conditionType, string(result.State), string(message)), room.LeftOut...)
 }
 
 // asStored returns the stored condition if it says the same, since the schema may have given that one defaults.
@@ -79,12 +81,12 @@ func asStored(own map[string]any, old map[string]any) any {
 	return own
 }
 
-// withoutOwn returns a copy of an object's status without Statute's condition, and without a list that held nothing else.
-func withoutOwn(object map[string]any, r summary.Retrofit) map[string]any {
+// withoutInjected returns a copy of an object's status without Statute's condition, and without a list that held nothing else.
+func withoutInjected(object map[string]any, r summary.Retrofit) map[string]any {
 	fields := without(jsonmap.Map(object, "status"))
 	all := jsonmap.List(fields, listField)
 	switch theirs := injected.Without(all); {
-	case r.OnlyOwnConditions:
+	case r.OnlyInjectedConditions:
 		delete(fields, listField)
 	case len(theirs) < len(all):
 		setOrDelete(fields, listField, theirs, len(theirs) > 0 || slices.Contains(r.Required, listField) || hasClientsList(object))
@@ -100,8 +102,8 @@ func unmerged(object, old map[string]any) map[string]any {
 	if at < 0 {
 		return object
 	}
-	ownType := jsonmap.Text(stored[at].(map[string]any), "type")
-	key := managed.Item("type", ownType)
+	injectedType := jsonmap.Text(stored[at].(map[string]any), "type")
+	key := managed.Item("type", injectedType)
 	appliers := slices.DeleteFunc(clientsOwning(object, "status", listField, key), func(o managed.Owner) bool { return !o.Applies() })
 	if len(appliers) == 0 {
 		return object
@@ -111,7 +113,7 @@ func unmerged(object, old map[string]any) map[string]any {
 	}
 	conditions := slices.Clone(jsonmap.List(object, "status", listField))
 	for i, item := range conditions {
-		if written, _ := item.(map[string]any); written["type"] == ownType {
+		if written, _ := item.(map[string]any); written["type"] == injectedType {
 			written = maps.Clone(written)
 			maps.DeleteFunc(written, func(name string, _ any) bool { return !isApplied(name) })
 			conditions[i] = written

@@ -37,7 +37,7 @@ func (s Setup) CheckApplied() (findings []check.Finding) {
 		return nil
 	}
 	for i, plan := range s.Plans() {
-		if v := s.Schemas[i]; v.Served && plan.Mark.Any() && !plan.Mark.Equal(v.Retrofit.Added) {
+		if v := s.Schemas[i]; v.Served && plan.Additions.Any() && !plan.Additions.Equal(v.Retrofit.Added) {
 			findings = append(findings, check.New("retrofit/missing", "status",
 				"the retrofit is on, but Statute has not edited the CRD, so readers are still misled; run `statute retrofit` on it").InVersion(v.Name))
 		}
@@ -47,8 +47,8 @@ func (s Setup) CheckApplied() (findings []check.Finding) {
 
 // CheckUndone warns when a write of a CRD loses the retrofit. The API server prunes a field that was added, and keeps the 0 in the author's own.
 func CheckUndone(stored, written summary.CRD) []check.Finding {
-	hadZero := slices.ContainsFunc(stored.Schemas, func(v summary.Version) bool { return v.Retrofit.Added.Placeholder })
-	keepsZero := slices.ContainsFunc(written.Schemas, func(v summary.Version) bool { return v.Storage && v.OwnsTop() && !v.TopDefaultsTo(0) })
+	hadZero := slices.ContainsFunc(stored.Schemas, func(v summary.Version) bool { return v.Retrofit.Added.Zero })
+	keepsZero := slices.ContainsFunc(written.Schemas, func(v summary.Version) bool { return v.Storage && v.DeclaresObserved() && !v.ObservedDefaultsTo(0) })
 	if !hadZero || !keepsZero || written.Labels[Label] == Undoing {
 		return nil
 	}

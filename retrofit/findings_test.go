@@ -30,10 +30,10 @@ func TestPartial(t *testing.T) {
 			Schema:      "{type: object, required: [phase], properties: {phase: {type: string}}}",
 			Want:        "warning",
 		},
-		"so does a string slot": {
+		"so does a string observedGeneration field": {
 			Labels:      "statute.dev/retrofit: 'true'",
 			Retrofitted: true,
-			Schema:      ruletest.StringSlot,
+			Schema:      ruletest.StringField,
 			Want:        "warning",
 		},
 		"a plain schema takes all of it": {Labels: "statute.dev/retrofit: 'true'", Retrofitted: true, Schema: ruletest.ConditionsOnly},
@@ -64,8 +64,8 @@ func TestARetrofitStartsOnlyWhereItMayBeRepaired(t *testing.T) {
 
 func TestUndone(t *testing.T) {
 	ruletest.Cases{
-		"the author's slot keeps stored placeholders": {Schema: ruletest.BothSlots, Want: "warn"},
-		"an added slot is pruned with them":           {Schema: ruletest.ConditionsOnly},
+		"the author's observedGeneration field keeps stored placeholders": {Schema: ruletest.BothFields, Want: "warn"},
+		"an added observedGeneration field is pruned with them":           {Schema: ruletest.ConditionsOnly},
 	}.Run(t, func(t *testing.T, written ruletest.Case) string {
 		stored := written
 		stored.Retrofitted = true

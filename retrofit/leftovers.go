@@ -19,25 +19,25 @@ const (
 	WasRetrofitted
 )
 
-// Leftovers finds Statute's fields in the objects of a CRD that no longer has the mark.
+// Leftovers finds Statute's fields in the objects of a CRD that is no longer retrofitted.
 type Leftovers struct {
 	Version summary.Version
 	Past    Past
-	// FollowsRule is true if stampFrom fills the top level.
+	// FollowsRule is true if stampFrom fills status.observedGeneration.
 	FollowsRule bool
 }
 
 // Possible reports whether the schema can hold any.
 func (l Leftovers) Possible() bool {
-	return l.Version.StatusSubresource && (l.Past == WasRetrofitted || l.Version.Top.Exists() || l.Version.Retrofit.Room.Exists)
+	return l.Version.StatusSubresource && (l.Past == WasRetrofitted || l.Version.Observed.Exists() || l.Version.Retrofit.Room.Exists)
 }
 
 // In returns what takes them out of a stored object.
 func (l Leftovers) In(object map[string]any) []jsonmap.Assignment {
 	stored := jsonmap.Map(object, "status")
-	cleaned := withoutOwn(unmerged(object, object), l.Version.Retrofit)
-	if l.isStrandedTop(object) {
-		delete(cleaned, topField)
+	cleaned := withoutInjected(unmerged(object, object), l.Version.Retrofit)
+	if l.isStranded(object) {
+		delete(cleaned, observedField)
 	}
 	edits := assignments(fieldpath.At("status"), stored, cleaned)
 	suspect := edits != nil || l.Past == WasRetrofitted && stored != nil && l.Version.Initial == nil
@@ -48,10 +48,10 @@ func (l Leftovers) In(object map[string]any) []jsonmap.Assignment {
 	return edits
 }
 
-func (l Leftovers) isStrandedTop(object map[string]any) bool {
-	top, isInteger := topOf(object).(int64)
-	isStamp := top == placeholder || top >= 1 && l.Past == WasRetrofitted && !l.FollowsRule
-	return isInteger && isStamp && !hasClientsTop(object) && !l.Version.TopDefaultsTo(top)
+func (l Leftovers) isStranded(object map[string]any) bool {
+	observed, isInteger := observedOf(object).(int64)
+	isStatutes := observed == waitingGeneration || observed >= 1 && l.Past == WasRetrofitted && !l.FollowsRule
+	return isInteger && isStatutes && !hasClientsObserved(object) && !l.Version.ObservedDefaultsTo(observed)
 }
 
 // Reapplied is an applier's part of a status, without Statute's condition.

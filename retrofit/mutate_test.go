@@ -31,7 +31,7 @@ func TestStamp(t *testing.T) {
 			New:         "og: 9, phase: Pending",
 			Want:        "og: 0, phase: Pending",
 		},
-		"the schema's own slot is the controller's": {Retrofitted: true, Old: "og: 2", New: "og: 2, conditions: [{Ready+, og: 3}]"},
+		"the schema's own observedGeneration field is the controller's": {Retrofitted: true, Old: "og: 2", New: "og: 2, conditions: [{Ready+, og: 3}]"},
 		"Stalled fails readers at once": {
 			Retrofitted: true,
 			Schema:      ruletest.ConditionsOnly,
@@ -160,7 +160,7 @@ func TestAssume(t *testing.T) {
 			Want:   "og: 3, phase: Running, note: new",
 		},
 		"work is not done":                   {Schema: ruletest.PhaseOnly, Old: "og: 2", New: "phase: Pending", Want: "og: 0, phase: Pending"},
-		"Ready=False speaks for itself":      {Schema: ruletest.NoSlot, New: "conditions: [{Ready-}]", Want: "og: 3, conditions: [{Ready-}]"},
+		"Ready=False speaks for itself":      {Schema: ruletest.NoField, New: "conditions: [{Ready-}]", Want: "og: 3, conditions: [{Ready-}]"},
 		"the author's field waits for Ready": {Old: "og: 2", New: "conditions: [{Ready-}]"},
 		"since the controller may read it":   {Old: "og: 2", New: "conditions: [{Ready-, og: 3}]"},
 		"and then gets the generation":       {New: "conditions: [{Ready+}]", Want: "og: 3, conditions: [{Ready+}]"},

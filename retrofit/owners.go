@@ -22,17 +22,17 @@ func clientsOwning(object map[string]any, path ...any) []managed.Owner {
 	return slices.DeleteFunc(clientsOf(object), func(o managed.Owner) bool { return !o.Owns(path...) })
 }
 
-// hasClientsTop reports whether some client has written the stored status.observedGeneration, as far as the object shows.
-func hasClientsTop(object map[string]any) bool {
-	if status.Number(topOf(object)) < 1 {
+// hasClientsObserved reports whether some client has written the stored status.observedGeneration, as far as the object shows.
+func hasClientsObserved(object map[string]any) bool {
+	if status.Number(observedOf(object)) < 1 {
 		return hasNamedOwner(object)
 	}
-	return len(jsonmap.List(object, "metadata", "managedFields")) == 0 || len(clientsOwning(object, "status", topField)) > 0
+	return len(jsonmap.List(object, "metadata", "managedFields")) == 0 || len(clientsOwning(object, "status", observedField)) > 0
 }
 
 // hasNamedOwner is true if that client is known. The API server gives an object that has lost its managedFields one manager for all that it holds.
 func hasNamedOwner(object map[string]any) bool {
-	return slices.ContainsFunc(clientsOwning(object, "status", topField), func(o managed.Owner) bool { return o.Manager != "before-first-apply" })
+	return slices.ContainsFunc(clientsOwning(object, "status", observedField), func(o managed.Owner) bool { return o.Manager != "before-first-apply" })
 }
 
 func hasClientsList(object map[string]any) bool {
@@ -49,11 +49,11 @@ func applierOfList(object map[string]any) (managed.Owner, bool) {
 	return managed.Owner{}, false
 }
 
-// disownTop takes back each claim on a status.observedGeneration that Statute replaces. The next write would otherwise take it for the client's.
-func disownTop(object map[string]any) []jsonmap.Assignment {
+// disownObserved takes back each claim on a status.observedGeneration that Statute replaces. The next write would otherwise take it for the client's.
+func disownObserved(object map[string]any) []jsonmap.Assignment {
 	var edits []jsonmap.Assignment
-	for _, o := range clientsOwning(object, "status", topField) {
-		at := fieldpath.At("metadata", "managedFields").Index(o.Index).Key("fieldsV1").Key("f:status").Key("f:" + topField)
+	for _, o := range clientsOwning(object, "status", observedField) {
+		at := fieldpath.At("metadata", "managedFields").Index(o.Index).Key("fieldsV1").Key("f:status").Key("f:" + observedField)
 		edits = append(edits, jsonmap.Assignment{At: at})
 	}
 	return edits

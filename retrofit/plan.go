@@ -52,7 +52,7 @@ func blockersOf(v summary.Version, versions []summary.Version, wish Wish) blocke
 		return nil
 	}
 	b := blockers{
-		everything: cmp.Or(mismatchOf(versions), inAny(func(r summary.Retrofit) string { return r.NoSlot })),
+		everything: cmp.Or(mismatchOf(versions), inAny(func(r summary.Retrofit) string { return r.NoField })),
 		zero:       inAny(func(r summary.Retrofit) string { return cmp.Or(r.NoZero, r.NoDefault) }),
 		anyDefault: inAny(func(r summary.Retrofit) string { return r.NoDefault }),
 		condition:  inAny(func(r summary.Retrofit) string { return r.Room.Obstacle }),
@@ -75,30 +75,30 @@ func plan(v summary.Version, wish Wish, blocked blockers) summary.Plan {
 	}
 
 	r := v.Retrofit
-	var add summary.Mark
-	add.Slot = !v.OwnsTop()
-	add.Assume = wish.Assume && (v.Top.Writable || add.Slot)
+	var add summary.Additions
+	add.Observed = !v.DeclaresObserved()
+	add.Assume = wish.Assume && (v.Observed.Writable || add.Observed)
 	add.Translate = wish.Translate && blocked.condition == nil
 	add.Conditions = add.Translate && !r.Room.Exists
 
 	// A new object is kept waiting by observedGeneration 0, or else by the injected condition.
-	needsDefault := r.InitialTop == nil
-	takesCondition := add.Translate && blocked.anyDefault == nil && !r.DefaultsConditions && !slices.Contains(r.Required, topField)
-	add.Placeholder = needsDefault && blocked.zero == nil
-	add.Waiting = needsDefault && !add.Placeholder && takesCondition
-	if add.Placeholder || add.Waiting {
+	needsDefault := r.InitialObserved == nil
+	takesCondition := add.Translate && blocked.anyDefault == nil && !r.DefaultsConditions && !slices.Contains(r.Required, observedField)
+	add.Zero = needsDefault && blocked.zero == nil
+	add.Waiting = needsDefault && !add.Zero && takesCondition
+	if add.Zero || add.Waiting {
 		add.Default = !r.HasDefault
 		add.Lists = slices.DeleteFunc(slices.Clone(r.RequiredLists), func(name string) bool { return add.Waiting && name == listField })
 	}
 
 	var leftOut []string
-	if needsDefault && !add.Placeholder && !add.Waiting {
+	if needsDefault && !add.Zero && !add.Waiting {
 		leftOut = append(leftOut, "a new object still looks ready, because "+blocked.zero.Error())
 	}
 	if wish.Translate && !add.Translate {
 		leftOut = append(leftOut, "work and failure are not translated, because "+blocked.condition.Error())
 	}
-	return summary.Plan{Mark: add, LeftOut: strings.Join(leftOut, "; ")}
+	return summary.Plan{Additions: add, LeftOut: strings.Join(leftOut, "; ")}
 }
 
 // mismatchOf says why the versions cannot be retrofitted together, whatever their schemas hold.

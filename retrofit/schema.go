@@ -29,33 +29,33 @@ func (s Setup) schemaEdits(crd map[string]any, plans []summary.Plan) []jsonmap.A
 		if now == nil {
 			continue
 		}
-		want := unmarked(now)
-		mark(want, plans[i].Mark, s.Schemas[i].Retrofit)
+		want := asAuthored(now)
+		addTo(want, plans[i].Additions, s.Schemas[i].Retrofit)
 		at := fieldpath.At("spec", "versions").Index(i).Key("schema").Key("openAPIV3Schema").Key("properties").Key("status")
 		edits = append(edits, differences(at, now, want)...)
 	}
 	return edits
 }
 
-// unmarked returns the schema of status as its author wrote it. It copies only what it changes.
-func unmarked(marked map[string]any) map[string]any {
-	own := maps.Clone(marked)
-	title, added := summary.CutMark(jsonmap.Text(marked, "title"))
+// asAuthored returns the schema of status as its author wrote it. It copies only what it changes.
+func asAuthored(retrofitted map[string]any) map[string]any {
+	own := maps.Clone(retrofitted)
+	title, added := summary.CutRecord(jsonmap.Text(retrofitted, "title"))
 	if added.Any() {
 		setOrDelete(own, "title", title, title != "")
 	}
 	if fields := added.InProperties(); fields != nil {
-		properties := without(jsonmap.Map(marked, "properties"), fields...)
+		properties := without(jsonmap.Map(retrofitted, "properties"), fields...)
 		setOrDelete(own, "properties", properties, len(properties) > 0)
 	}
 	if fields := added.InDefault(); fields != nil {
-		initial := without(jsonmap.Map(marked, "default"), fields...)
+		initial := without(jsonmap.Map(retrofitted, "default"), fields...)
 		setOrDelete(own, "default", initial, len(initial) > 0 || !added.Default)
 	}
 	return own
 }
 
-func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
+func addTo(own map[string]any, m summary.Additions, r summary.Retrofit) {
 	add := func(to, key string, value any) {
 		fields := without(jsonmap.Map(own, to))
 		fields[key] = value
@@ -64,8 +64,8 @@ func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
 	if m.Any() {
 		own["title"] = jsonmap.Text(own, "title") + m.String()
 	}
-	if m.Slot {
-		add("properties", topField, map[string]any{
+	if m.Observed {
+		add("properties", observedField, map[string]any{
 			"type":        "integer",
 			"format":      "int64",
 			"description": "The generation that the controller reported as ready. Statute's retrofit adds and fills this field.",
@@ -83,11 +83,11 @@ func mark(own map[string]any, m summary.Mark, r summary.Retrofit) {
 		})
 	}
 	if m.Waiting {
-		add("default", listField, []any{ownCondition(health.Reading{State: health.Silent, Message: health.NoStatus}, injected.Reconciling, r.Room)})
+		add("default", listField, []any{injectedCondition(health.Result{State: health.Silent, Message: health.NoStatus}, injected.Reconciling, r.Room)})
 	}
-	if m.Placeholder {
-		// The default of the author's own slot stays what it is.
-		add("default", topField, cmp.Or(r.SlotDefault, any(placeholder)))
+	if m.Zero {
+		// The default of the author's own observedGeneration field stays what it is.
+		add("default", observedField, cmp.Or(r.FieldDefault, any(waitingGeneration)))
 	}
 	for _, name := range m.Lists {
 		add("default", name, []any{})

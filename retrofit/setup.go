@@ -69,7 +69,7 @@ func (s Setup) Plans() []summary.Plan { return Plans(s.Schemas, s.Wish()) }
 
 // Assumes reports whether a status write is taken to be about the stored generation. It goes by the stored schema, or else by stampFrom.
 func (s Setup) Assumes(v summary.Version) bool {
-	return v.Top.Writable && (v.Retrofit.Added.Assume || v.Retrofit.Marked && s.StampFromAssumes)
+	return v.Observed.Writable && (v.Retrofit.Added.Assume || v.Retrofit.IsRecorded && s.StampFromAssumes)
 }
 
 // AssumeAfter is how long a controller gets to write about a generation.
@@ -110,7 +110,7 @@ func (s Setup) Progress() Progress {
 	}
 	progress := Applied
 	for i, plan := range s.Plans() {
-		if s.IsOn() && !plan.Mark.Equal(s.Schemas[i].Retrofit.Added) {
+		if s.IsOn() && !plan.Additions.Equal(s.Schemas[i].Retrofit.Added) {
 			return Missing
 		}
 		if plan.LeftOut != "" {

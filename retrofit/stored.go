@@ -15,12 +15,12 @@ func emptyPatch(object map[string]any, manager string) check.Request {
 }
 
 // Missed returns what an empty patch would change in a stored object.
-func (s Stamper) Missed(object map[string]any) []jsonmap.Assignment {
-	return s.Stamp(emptyPatch(object, status.ServerManager))
+func (s Mutator) Missed(object map[string]any) []jsonmap.Assignment {
+	return s.Mutate(emptyPatch(object, status.ServerManager))
 }
 
 // Preview returns a stored object as readers would see it after that patch.
-func (s Stamper) Preview(object map[string]any) map[string]any {
+func (s Mutator) Preview(object map[string]any) map[string]any {
 	if object["status"] == nil && s.Version.Initial != nil {
 		object = without(object)
 		object["status"] = runtime.DeepCopyJSON(s.Version.Initial)
@@ -28,11 +28,11 @@ func (s Stamper) Preview(object map[string]any) map[string]any {
 	if !Mutates(s.Version) {
 		return object
 	}
-	return jsonmap.With(object, s.Stamp(emptyPatch(object, "")))
+	return jsonmap.With(object, s.Mutate(emptyPatch(object, "")))
 }
 
 // IsStale reports whether the controller has yet to report on a stored object's generation.
-func (s Stamper) IsStale(object map[string]any) bool {
+func (s Mutator) IsStale(object map[string]any) bool {
 	if !s.Assumes {
 		object = Bare(object)
 	}
@@ -40,23 +40,23 @@ func (s Stamper) IsStale(object map[string]any) bool {
 }
 
 // AwaitsAssumption is true for a stored object that would be ready, and whose controller may have skipped a write that changes nothing.
-func (s Stamper) AwaitsAssumption(object map[string]any) bool {
+func (s Mutator) AwaitsAssumption(object map[string]any) bool {
 	if !s.Assumes {
 		return false
 	}
-	w := s.newWrite(emptyPatch(object, status.AssumeManager))
-	reading := w.read(nil)
-	return reading.State == health.Ready && !reading.Dated && w.given != w.generation && w.stamped()[topField] == w.generation
+	w := s.newStatusWrite(emptyPatch(object, status.AssumeManager))
+	result := w.read(nil)
+	return result.State == health.Ready && !result.HasGeneration && w.given != w.generation && w.mutated()[observedField] == w.generation
 }
 
-// Bare returns a stored object without Statute's condition, and without a top level that no client has written.
+// Bare returns a stored object without Statute's condition, and without status.observedGeneration that no client has written.
 func Bare(object map[string]any) map[string]any {
 	if object["status"] == nil {
 		return object
 	}
-	fields := withoutOwn(object, summary.Retrofit{})
-	if !hasClientsTop(object) {
-		delete(fields, topField)
+	fields := withoutInjected(object, summary.Retrofit{})
+	if !hasClientsObserved(object) {
+		delete(fields, observedField)
 	}
 	bare := without(object)
 	bare["status"] = fields

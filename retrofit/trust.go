@@ -27,17 +27,19 @@ type Trust struct {
 func (t Trust) IsFull() bool { return t.OnCreate && t.OnUpdate && t.KubectlWait && !t.MissesFailure }
 
 // TrustIn is that in the author's schema with some parts of the retrofit. It leaves failures aside.
-func TrustIn(v summary.Version, added summary.Mark, usage Usage) Trust {
+func TrustIn(v summary.Version, added summary.Additions, usage Usage) Trust {
 	if !v.StatusSubresource {
 		return Trust{}
 	}
-	isFilled := func(l summary.List) bool { return l.Own && l.Slot.DeclaredInteger && !usage.NeverSetsConditions() }
-	byController := v.OwnsTop() && v.Top.DeclaredInteger && !usage.NeverSetsStatus()
-	fromConditions := added.Slot && slices.ContainsFunc(v.Lists, isFilled)
+	isFilled := func(l summary.List) bool {
+		return l.Primary && l.Observed.DeclaredInteger && !usage.NeverSetsConditions()
+	}
+	byController := v.DeclaresObserved() && v.Observed.DeclaredInteger && !usage.NeverSetsStatus()
+	fromConditions := added.Observed && slices.ContainsFunc(v.Lists, isFilled)
 	byAuthorsDefault := v.Retrofit.Added.InDefault() == nil && health.KstatusOf(v.Initial, 1) == kstatus.InProgressStatus
 
 	t := Trust{
-		OnCreate: added.Placeholder || added.Waiting || byAuthorsDefault,
+		OnCreate: added.Zero || added.Waiting || byAuthorsDefault,
 		OnUpdate: byController || fromConditions || added.Assume,
 	}
 	t.KubectlWait = t.OnUpdate || slices.ContainsFunc(v.Lists, func(l summary.List) bool { return l.IsMain() && isFilled(l) })

@@ -34,24 +34,24 @@ type Usage struct {
 // Observe adds a stored object to a usage.
 func (s Setup) Observe(u *Usage, version string, object map[string]any) {
 	reader, written := s.Health(version), s.Status(version).ReadStored(object)
-	reading := reader.Read(object)
+	result := reader.Read(object)
 	passes, passesWithout := health.PassesKstatus(object), health.PassesKstatus(Bare(object))
 	hasReady := written.Any(func(c status.Condition) bool { return c.List.IsMain() && c.Type == "Ready" })
-	isFinished := reading.Lenient().State == health.Ready && !reading.Regardless
+	isFinished := result.Lenient().State == health.Ready && !result.Regardless
 
 	u.Objects++
 	reader.See(&u.Seen, object)
 	u.repeatsType = u.repeatsType || jsonmap.RepeatsType(jsonmap.List(object, "status", summary.ConditionsField))
-	u.usesReady = u.usesReady || hasReady && reading.State != health.Silent
-	u.evadesReady = u.evadesReady || reading.State.Fails() && passesWithout || isFinished && !hasReady
+	u.usesReady = u.usesReady || hasReady && result.State != health.Silent
+	u.evadesReady = u.evadesReady || result.State.Fails() && passesWithout || isFinished && !hasReady
 	if passes {
-		u.passed = sets.New(reading.Lenient().State).Union(u.passed)
+		u.passed = sets.New(result.Lenient().State).Union(u.passed)
 	}
 	if isFinished {
 		u.Finished++
 		u.holdsFinished = u.holdsFinished || s.IsRetrofitted() && passesWithout && !passes
-		u.setsStatus = u.setsStatus || written.Top >= 1
-		u.setsConditions = u.setsConditions || written.Any(func(c status.Condition) bool { return c.List.Own && c.Value >= 1 })
+		u.setsStatus = u.setsStatus || written.Observed >= 1
+		u.setsConditions = u.setsConditions || written.Any(func(c status.Condition) bool { return c.List.Primary && c.Value >= 1 })
 	}
 }
 
@@ -62,8 +62,8 @@ func (u Usage) NeverSetsStatus() bool { return u.Finished > 0 && !u.setsStatus }
 func (u Usage) NeverSetsConditions() bool { return u.Finished > 0 && !u.setsConditions }
 
 // wouldHold reports whether a retrofit would make kstatus wait for an object that it passes, and that has not failed.
-func (u Usage) wouldHold(m summary.Mark) bool {
-	return u.passed.HasAny(health.Silent, health.Working, health.Unclear) || u.passed.Has(health.Stale) && (m.Slot || m.Assume)
+func (u Usage) wouldHold(m summary.Additions) bool {
+	return u.passed.HasAny(health.Silent, health.Working, health.Unclear) || u.passed.Has(health.Stale) && (m.Observed || m.Assume)
 }
 
 // ReportsByReady says whether kstatus sees a failure with no translation. It is nil if nothing tells.

@@ -18,7 +18,7 @@ import (
 
 var errNotReady = errors.New("the CRDs have not been listed yet")
 
-// evaluator is how one path judges.
+// evaluator is how one path evaluates.
 type evaluator func(*pipeline.Snapshot, check.Request) policies.Decision
 
 func inPhase(phase policies.Phase) evaluator {
@@ -28,7 +28,7 @@ func inPhase(phase policies.Phase) evaluator {
 // handler evaluates, logs and counts the requests of one path.
 func (s *server) handler(phase policies.Phase, evaluate evaluator, token string) review.Handler {
 	if s.RegistrationMode == disabled {
-		// A GitOps tool that does not prune leaves the entries in place.
+		// A GitOps tool that does not prune leaves the webhooks in place.
 		evaluate = func(*pipeline.Snapshot, check.Request) policies.Decision { return policies.Decision{} }
 	}
 	return func(r review.Request) (admission.Response, error) {
@@ -59,7 +59,7 @@ func (s *server) endpoint(phase policies.Phase, handler review.Handler) review.E
 			if s.logging.TryLock() {
 				go func() {
 					defer s.logging.Unlock()
-					s.Log.Error(fmt.Errorf("%.4096s", cause), "cannot judge a review", "phase", phase, "reason", failure)
+					s.Log.Error(fmt.Errorf("%.4096s", cause), "cannot evaluate a review", "phase", phase, "reason", failure)
 				}()
 			}
 		},

@@ -35,7 +35,7 @@ type driftMonitor struct {
 	compiling time.Duration
 
 	loggedProbe    *probe
-	loggedActivity decisionlog.Vouching
+	loggedActivity decisionlog.Activity
 }
 
 // check returns the snapshot that it has compared, or nil before the first.
@@ -82,10 +82,10 @@ func (m *driftMonitor) logActivity(now *standing) {
 	activity, last := now.activity(), m.probe.Load()
 	switch {
 	case m.SelfCheckInterval <= 0:
-		activity = decisionlog.Vouching{Reason: "self-check-off"}
+		activity = decisionlog.Activity{Reason: "self-check-off"}
 	case activity.Reason != "":
 	case last == nil || !last.reached:
-		activity = decisionlog.Vouching{Reason: "unreachable"}
+		activity = decisionlog.Activity{Reason: "unreachable"}
 	default:
 		activity.Until = last.at.Add(m.SelfCheckInterval + selfcheck.Timeout + grace)
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )
 
-// lead does what only one replica should: it registers, and repairs missed stamps.
+// lead does what only one replica should: it registers, and repairs missed writes.
 func (s *server) lead(ctx context.Context) {
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -24,7 +24,7 @@ func (s *server) lead(ctx context.Context) {
 		Objects: s.objects,
 		Lister:  s.index.Lister,
 		Rights:  s.rights,
-		Stamps:  s.stamps,
+		Sends:   s.sendsToRetrofit,
 		Setups:  s.setups,
 		Log:     s.Log,
 		Metrics: s.metrics.Metrics,
@@ -42,12 +42,12 @@ func (s *server) setups() *[]retrofit.Setup {
 	return nil
 }
 
-func (s *server) stamps(resource schema.GroupResource) bool {
-	state := s.registered[0].State()
-	return state != nil && state.Stamped[resource]
+func (s *server) sendsToRetrofit(resource schema.GroupResource) bool {
+	state := s.registered[0].Stored()
+	return state != nil && state.Retrofitted[resource]
 }
 
-// retrofitted names the CRDs that have the mark.
+// retrofitted names the CRDs that are retrofitted.
 func (s *server) retrofitted() []string {
 	snapshot := s.snapshot.Load()
 	if snapshot == nil {
@@ -95,7 +95,7 @@ func (s *server) selfCheck(ctx context.Context) {
 		Metrics:     s.metrics,
 	}
 	if slices.Contains(filters.SystemNamespaces(), s.Namespace) {
-		// No entry reaches a Lease there.
+		// No webhook reaches a Lease there.
 		checker.Probe.Namespace = metav1.NamespaceDefault
 	}
 	checker.Run(ctx)

@@ -28,7 +28,7 @@ import (
 const (
 	maxConnections = 512
 	maxHeaderBytes = 16 << 10
-	// patience is longer than an entry's timeout, and than the self-check's.
+	// patience is longer than a webhook's timeout, and than the self-check's.
 	patience = 5 * time.Second
 	// idle is longer than the API server keeps a connection, so that it never writes to one that is closing.
 	idle = 2 * time.Minute
@@ -78,7 +78,7 @@ func (s *server) hooks() http.Handler {
 		mux.HandleFunc("POST "+path, answer)
 		mux.HandleFunc("POST "+path+"/{token}", answer)
 	}
-	handle(registration.StampPath, policies.Mutating, (*pipeline.Snapshot).Retrofit)
+	handle(registration.RetrofitPath, policies.Mutating, (*pipeline.Snapshot).Retrofit)
 	for _, phase := range policies.Phases() {
 		handle(registration.Path(phase), phase, inPhase(phase))
 		probe := s.endpoint(phase, selfcheck.Replica{Digest: s.ConfigDigest, IsStale: s.isStale, Retrofitted: s.retrofitted}.Handler(phase))

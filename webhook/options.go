@@ -32,7 +32,7 @@ type Registration struct {
 	ServicePort               int32
 	// FailOpen lets violations pass while the webhook is down.
 	FailOpen bool
-	// ExcludeNamespaces are never judged.
+	// ExcludeNamespaces are never evaluated.
 	ExcludeNamespaces []string
 }
 
@@ -43,8 +43,8 @@ func (r *Registration) BindFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&r.Service, "service-name", "", "Service to register (default: the registration's name)")
 	flags.StringVar(&r.ServiceNamespace, "service-namespace", "", "namespace of that Service (default: the current namespace)")
 	flags.Int32Var(&r.ServicePort, "service-port", 443, "port of that Service")
-	flags.BoolVar(&r.FailOpen, "fail-open", false, "register every entry with failurePolicy Ignore")
-	flags.StringSliceVar(&r.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are never judged")
+	flags.BoolVar(&r.FailOpen, "fail-open", false, "register every webhook with failurePolicy Ignore")
+	flags.StringSliceVar(&r.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are never evaluated")
 }
 
 func (r Registration) validate() error {
@@ -119,7 +119,7 @@ type Options struct {
 // BindFlags sets the defaults and binds the flags.
 func (o *Options) BindFlags(flags *pflag.FlagSet) {
 	o.Registration.BindFlags(flags)
-	flags.StringVar(&o.RegistrationMode, "registration-mode", "Managed", "Managed: fill in the entries; Static: only check them; Disabled: allow every write")
+	flags.StringVar(&o.RegistrationMode, "registration-mode", "Managed", "Managed: fill in the webhooks; Static: only check them; Disabled: allow every write")
 	flags.BoolVar(&o.LeaderElect, "leader-elect", false, "register only while holding a Lease; without it, this process registers")
 	flags.StringVar(&o.CertDir, "cert-dir", "/etc/statute/tls", "folder with tls.crt, tls.key and ca.crt")
 	flags.StringVar(&o.ClientCAFile, "client-ca-file", "", "accept only clients with a certificate from this CA")

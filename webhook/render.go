@@ -31,10 +31,10 @@ type Static struct {
 	Cluster dynamic.Interface
 }
 
-// Render returns the two configurations as JSON, for server-side apply, and the resources whose filters did not fit.
+// Render returns the two configurations as JSON, for server-side apply, and the resources whose match conditions did not fit.
 func (s Static) Render(ctx context.Context) (configurations [][]byte, unfiltered []string, err error) {
 	unfiltered, err = s.eachPhase(func(b registration.Builder, live *registration.Live, build func(registration.Builder) registration.Configuration) error {
-		state := &registration.State{}
+		state := &registration.Stored{}
 		if s.Cluster != nil {
 			// Whoever may only list CRDs still gets a configuration, as does whoever renders before the install.
 			stored, _ := live.Get(ctx)
@@ -53,7 +53,7 @@ func (s Static) Render(ctx context.Context) (configurations [][]byte, unfiltered
 
 var errNoCA = errors.New("no CA is stored or injected, so the API server would not trust the webhook; give --ca-file")
 
-// Apply replaces the stored entries as the server would, and keeps the stored CA unless it has one.
+// Apply replaces the stored webhooks as the server would, and keeps the stored CA unless it has one.
 func (s Static) Apply(ctx context.Context) (unfiltered []string, err error) {
 	return s.eachPhase(func(b registration.Builder, live *registration.Live, build func(registration.Builder) registration.Configuration) error {
 		return retry.RetryOnConflict(retry.DefaultBackoff, func() error {

@@ -16,7 +16,7 @@ import (
 	"github.com/statute-dev/statute/webhook/review"
 )
 
-// Replayer judges recorded reviews as the server would. It learns dependencies
+// Replayer evaluates recorded reviews as the server would. It learns dependencies
 // from the reviews themselves, so it must get them in order.
 type Replayer struct {
 	snapshot *pipeline.Snapshot
@@ -39,7 +39,7 @@ func NewReplayer(snapshot *pipeline.Snapshot, phase policies.Phase, w io.Writer)
 	return r
 }
 
-// Replay judges one AdmissionReview.
+// Replay evaluates one AdmissionReview.
 func (r *Replayer) Replay(body []byte) (check.Request, policies.Decision, error) {
 	request, err := review.Decode(body)
 	if err != nil {

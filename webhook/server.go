@@ -139,7 +139,7 @@ func (s *server) connect() error {
 }
 
 func (s *server) run(ctx context.Context) error {
-	// What judging needs outlives ctx by the drain. Leading ends with ctx, so
+	// What evaluating needs outlives ctx by the drain. Leading ends with ctx, so
 	// that a successor can register at once.
 	drained, finish := context.WithCancel(context.WithoutCancel(ctx))
 	defer finish()
@@ -155,7 +155,7 @@ func (s *server) run(ctx context.Context) error {
 	group.Go(func() error { return s.serving.Run(serving, s.Log, s.trusts) })
 	if s.RegistrationMode == disabled {
 		s.snapshot.Store(pipeline.New(s.Config, nil, nil))
-		s.decisions.SelfCheck(decisionlog.Vouching{Reason: "disabled"})
+		s.decisions.SelfCheck(decisionlog.Activity{Reason: "disabled"})
 	} else {
 		s.start(serving, leading, group)
 	}
@@ -177,7 +177,7 @@ func (s *server) run(ctx context.Context) error {
 	return group.Wait()
 }
 
-// start runs what a server that judges needs.
+// start runs what a server that evaluates needs.
 func (s *server) start(serving, leading context.Context, group *errgroup.Group) {
 	background := func(ctx context.Context, job func(context.Context)) {
 		group.Go(func() error {
@@ -220,7 +220,7 @@ func (s *server) followCRDs(ctx context.Context) {
 func (s *server) trusts() []certs.Trust {
 	var trusts []certs.Trust
 	for _, live := range s.registered {
-		if state := live.State(); state != nil && state.Trust != nil {
+		if state := live.Stored(); state != nil && state.Trust != nil {
 			trusts = append(trusts, *state.Trust)
 		}
 	}

@@ -91,5 +91,5 @@ func eachManifest(ctx context.Context, cmd *cobra.Command, kubectl *genericcliop
 		visit(t)
 		return nil
 	})
-	return readFaults(cmd, manifests, found, "Kubernetes object")
+	return readProblems(cmd, manifests, found, "Kubernetes object")
 }

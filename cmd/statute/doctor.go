@@ -35,7 +35,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(result.Write(cmd.OutOrStdout(), *format == "json"), findings(result.HasFault()))
+		return cmp.Or(result.Write(cmd.OutOrStdout(), *format == "json"), findings(result.HasProblem()))
 	}
 	return cmd
 }

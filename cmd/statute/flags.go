@@ -143,13 +143,13 @@ func within(ctx context.Context, work func() error) error {
 	return failure{fmt.Errorf("%w: the API server has not answered", context.Cause(ctx))}
 }
 
-// readFaults names what was passed over. Having found none of what the command needs is a fault too.
-func readFaults(cmd *cobra.Command, manifests *input.Manifests, found int, what string) error {
+// readProblems names what was passed over. Having found none of what the command needs is a problem too.
+func readProblems(cmd *cobra.Command, manifests *input.Manifests, found int, what string) error {
 	for _, file := range manifests.PassedOver {
 		notice(cmd, "passed over %v", file)
 	}
-	if found == 0 && manifests.Faults == nil {
+	if found == 0 && manifests.Problems == nil {
 		return fmt.Errorf("the input has no %s", what)
 	}
-	return input.Join(manifests.Faults)
+	return input.Join(manifests.Problems)
 }

@@ -56,9 +56,9 @@ func TestAnotherEncodingIsNamed(t *testing.T) {
 		unmarked, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)
 		widest, _ := utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(text)
 		for how, form := range map[string]string{
-			"UTF-16 without a mark": unmarked,
-			"UTF-32":                widest,
-			"Windows-1252":          strings.NewReplacer("ë", "\xeb", "é", "\xe9", "operator", "op\xe9rateur").Replace(text),
+			"UTF-16 without a record": unmarked,
+			"UTF-32":                  widest,
+			"Windows-1252":            strings.NewReplacer("ë", "\xeb", "é", "\xe9", "operator", "op\xe9rateur").Replace(text),
 		} {
 			if got := statute(t, strings.NewReader(form), strings.Fields(command)...); got.Status != 2 || !strings.Contains(got.Stderr, "not UTF-8") {
 				t.Errorf("%s, saved as %s: %+v", command, how, got)

@@ -26,7 +26,7 @@ type lintOptions struct {
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint PATH...",
-		Short: "Judge CRDs and manifests in files, folders or standard input",
+		Short: "Evaluate CRDs and manifests in files, folders or standard input",
 		Args:  needPaths,
 		Example: "  statute lint config/crd deploy --exclude vendor\n" +
 			"  helm template ./chart --include-crds | statute lint -\n" +
@@ -40,7 +40,7 @@ func lintCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.manifests.Exclude, "exclude", nil, "glob of the files and folders to leave out; repeatable")
-	flags.BoolVar(&o.patch, "patch", false, "print a kustomize component that adds the missing observedGeneration slots")
+	flags.BoolVar(&o.patch, "patch", false, "print a kustomize component that adds the missing observedGeneration fields")
 	flags.BoolVar(&o.retrofit, "retrofit", false, "with --patch, make the retrofit's edit instead")
 	cmd.MarkFlagsMutuallyExclusive("patch", "output")
 	cmd.RunE = o.run
@@ -67,9 +67,9 @@ func (o *lintOptions) run(cmd *cobra.Command, paths []string) error {
 	linter := lint.New(config, *o.namespace)
 	o.manifests.Kustomization = linter.AddKustomization
 	o.manifests.Each(paths, linter.Add)
-	faults := readFaults(cmd, &o.manifests, linter.Objects(), "Kubernetes object")
+	problems := readProblems(cmd, &o.manifests, linter.Objects(), "Kubernetes object")
 	found, err := linter.Findings()
-	return cmp.Or(o.write(cmd.OutOrStdout(), found), errors.Join(faults, err), findings(slices.ContainsFunc(found, o.fails)))
+	return cmp.Or(o.write(cmd.OutOrStdout(), found), errors.Join(problems, err), findings(slices.ContainsFunc(found, o.fails)))
 }
 
 func (o *lintOptions) fails(f finding.Located) bool {
@@ -78,7 +78,7 @@ func (o *lintOptions) fails(f finding.Located) bool {
 
 func (o *lintOptions) write(w io.Writer, found []finding.Located) error {
 	if *o.format == "sarif" {
-		return lint.WriteSARIF(w, version(), found, o.manifests.Faults)
+		return lint.WriteSARIF(w, version(), found, o.manifests.Problems)
 	}
 	for _, f := range found {
 		if err := f.Write(w, *o.format == "json"); err != nil {
@@ -91,9 +91,9 @@ func (o *lintOptions) write(w io.Writer, found []finding.Located) error {
 func (o *lintOptions) writePatch(cmd *cobra.Command, config *config.Config, paths []string) error {
 	patcher := &lint.Patcher{Config: config, Retrofit: o.retrofit}
 	o.manifests.Each(paths, patcher.Add)
-	faults := readFaults(cmd, &o.manifests, patcher.Objects(), "CRD")
+	problems := readProblems(cmd, &o.manifests, patcher.Objects(), "CRD")
 	if patcher.Objects() == 0 {
-		return faults
+		return problems
 	}
-	return errors.Join(patcher.Write(cmd.OutOrStdout()), faults)
+	return errors.Join(patcher.Write(cmd.OutOrStdout()), problems)
 }

@@ -27,8 +27,8 @@ func orderCommand() *cobra.Command {
 		manifests := &input.Manifests{Stdin: cmd.InOrStdin(), Document: sorter.AddDocument}
 		manifests.Each(args, sorter.Add)
 		// What is not printed would not be applied, and might be pruned.
-		manifests.Faults, manifests.PassedOver = append(manifests.Faults, manifests.PassedOver...), nil
-		if err := readFaults(cmd, manifests, sorter.Objects(), "Kubernetes object"); err != nil {
+		manifests.Problems, manifests.PassedOver = append(manifests.Problems, manifests.PassedOver...), nil
+		if err := readProblems(cmd, manifests, sorter.Objects(), "Kubernetes object"); err != nil {
 			return err
 		}
 		out := cmd.OutOrStdout()

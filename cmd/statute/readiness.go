@@ -33,8 +33,8 @@ type readinessOptions struct {
 func readinessCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "readiness [CRD... | PATH...]",
-		Short: "Say which tools can trust each CRD's status, and name or print the cure",
-		Long:  "Say which tools can trust each CRD's status, and name or print the cure.\nIt reads the cluster's CRDs, or those in files. Statute need not be installed.",
+		Short: "Say which tools can trust each CRD's status, and name or print the remedy",
+		Long:  "Say which tools can trust each CRD's status, and name or print the remedy.\nIt reads the cluster's CRDs, or those in files. Statute need not be installed.",
 		Args:  oneStdin,
 		Example: "  statute readiness\n  statute readiness config/crd\n  statute readiness --flux certificates.cert-manager.io\n" +
 			"  statute readiness --argocd apps/shop > health.yaml",
@@ -63,7 +63,7 @@ func (o *readinessOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	all := o.assess(cmd, crds)
 	if len(all) == 0 {
-		return errors.New("no CRD declares a status, so there is nothing to judge")
+		return errors.New("no CRD declares a status, so there is nothing to evaluate")
 	}
 	write := trust.WriteTable
 	if *o.format == "json" {
@@ -114,7 +114,7 @@ func (o *readinessOptions) read(cmd *cobra.Command, args []string) ([]config.Res
 func (o *readinessOptions) readUsed(cmd *cobra.Command, paths []string) ([]config.Resource, error) {
 	manifests := &input.Manifests{Stdin: cmd.InOrStdin()}
 	found := trust.Gather(manifests, paths)
-	if err := readFaults(cmd, manifests, len(found.Definitions)+len(found.Used), "CRD and no custom resource"); err != nil {
+	if err := readProblems(cmd, manifests, len(found.Definitions)+len(found.Used), "CRD and no custom resource"); err != nil {
 		return nil, err
 	}
 	chosen, err := o.config.read()
@@ -162,7 +162,7 @@ func (o *readinessOptions) assess(cmd *cobra.Command, crds []config.Resource) (a
 		lines, err := trust.Assess(cmd.Context(), o.client, crd.Retrofit())
 		if err != nil {
 			status.Clear()
-			notice(cmd, "%s is judged by its schema alone: %v", crd.Name(), err)
+			notice(cmd, "%s is evaluated by its schema alone: %v", crd.Name(), err)
 		}
 		all = append(all, lines...)
 	}

@@ -43,9 +43,9 @@ func renderCommand() *cobra.Command {
 	flags := cmd.Flags()
 	o.Registration.BindFlags(flags)
 	flags.StringArrayVar(&o.paths, "crds", nil, "file or folder of CRDs, instead of the cluster's; repeatable")
-	flags.StringVar(&o.caFile, "ca-file", "", "CA to put in each entry; leave it out if cert-manager injects one")
+	flags.StringVar(&o.caFile, "ca-file", "", "CA to put in each webhook; leave it out if cert-manager injects one")
 	flags.BoolVar(&o.builtin, "builtin", false, "print ValidatingAdmissionPolicies and bindings instead")
-	flags.BoolVar(&o.apply, "apply", false, "put the entries into the cluster's two configurations, and print nothing")
+	flags.BoolVar(&o.apply, "apply", false, "put the webhooks into the cluster's two configurations, and print nothing")
 	cmd.MarkFlagsMutuallyExclusive("builtin", "apply")
 	cmd.MarkFlagsMutuallyExclusive("crds", "apply")
 	cmd.RunE = o.run
@@ -71,7 +71,7 @@ func (o *renderOptions) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if len(unfiltered) > 0 {
-		notice(cmd, "Some filters did not fit. These resources are sent unfiltered and fail open: %s", strings.Join(unfiltered, ", "))
+		notice(cmd, "Some match conditions did not fit. These resources are sent every time, and fail open: %s", strings.Join(unfiltered, ", "))
 	}
 	return printDocuments(cmd, *o.format, documents...)
 }

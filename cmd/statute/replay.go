@@ -16,15 +16,15 @@ import (
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "replay --crds PATH FILE...",
-		Short:   "Judge recorded AdmissionReviews offline",
+		Short:   "Evaluate recorded AdmissionReviews offline",
 		Args:    needPaths,
 		Example: "  kubectl get crds -o yaml > crds.yaml\n  statute replay --config next.yaml --crds crds.yaml traffic.jsonl.gz",
 	}
 	flag, format := newConfigFlag(cmd), outputFlag(cmd)
 	paths := cmd.Flags().StringArray("crds", nil, "file or folder of the cluster's CRDs; repeatable")
 	cobra.CheckErr(cmd.MarkFlagRequired("crds"))
-	phase := choiceFlag(cmd, "phase", "", "phase to judge in", string(policies.Validating), string(policies.Mutating))
-	excluded := cmd.Flags().StringSlice("exclude-namespaces", []string{"kube-system"}, "namespaces that are never judged")
+	phase := choiceFlag(cmd, "phase", "", "phase to evaluate in", string(policies.Validating), string(policies.Mutating))
+	excluded := cmd.Flags().StringSlice("exclude-namespaces", []string{"kube-system"}, "namespaces that are never evaluated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		parsed, err := flag.read()
 		if err != nil {
@@ -39,7 +39,7 @@ func replayCommand() *cobra.Command {
 			notice(cmd, "%s", text)
 		}
 		if !slices.ContainsFunc(snapshot.Enrolments, func(e policies.Enrolment) bool { return !e.Child }) {
-			notice(cmd, "No CRD is enrolled, so no custom resource is judged. Give --config, or CRDs with the label %s.", config.ModeLabel)
+			notice(cmd, "No CRD is enrolled, so no custom resource is evaluated. Give --config, or CRDs with the label %s.", config.ModeLabel)
 		}
 		verdicts, err := replay.Run(replay.Options{
 			Snapshot: snapshot, Phase: policies.Phase(*phase), JSON: *format == "json", Stdin: cmd.InOrStdin(), Out: cmd.OutOrStdout(),

@@ -45,10 +45,10 @@ func reportCommand() *cobra.Command {
 		}
 		// What is kept of the calls is most of the heap, and has no pointers to follow.
 		debug.SetGCPercent(40)
-		reader := report.NewReader(filter, config.AllExceptions())
-		faults := readLogs(cmd, reader, paths)
+		reader := report.NewSummariser(filter, config.AllExceptions())
+		problems := readLogs(cmd, reader, paths)
 		if reader.Records() == 0 {
-			return cmp.Or(faults, errors.New("no line is from Statute's decision log or the API server's audit log"))
+			return cmp.Or(problems, errors.New("no line is from Statute's decision log or the API server's audit log"))
 		}
 		if reader.MissesUser() {
 			notice(cmd, "no write in the log is by a user who matches %q. Writes that conform are not logged.", filter.User)
@@ -61,25 +61,25 @@ func reportCommand() *cobra.Command {
 		if *format == "json" {
 			write = summary.WriteJSON
 		}
-		return cmp.Or(write(cmd.OutOrStdout()), faults, findings(summary.Fails()))
+		return cmp.Or(write(cmd.OutOrStdout()), problems, findings(summary.Fails()))
 	}
 	return cmd
 }
 
-func readLogs(cmd *cobra.Command, reader *report.Reader, paths []string) error {
-	var faults []*input.Error
+func readLogs(cmd *cobra.Command, reader *report.Summariser, paths []string) error {
+	var problems []*input.Error
 	for _, path := range paths {
 		before := reader.Records()
-		switch fault := input.Stream(path, cmd.InOrStdin(), reader.Read); {
-		case fault != nil && errors.Is(fault, io.ErrUnexpectedEOF):
+		switch problem := input.Stream(path, cmd.InOrStdin(), reader.Read); {
+		case problem != nil && errors.Is(problem, io.ErrUnexpectedEOF):
 			notice(cmd, "%s is cut short; the lines before the cut are counted.", path)
-		case fault != nil:
-			faults = append(faults, fault)
+		case problem != nil:
+			problems = append(problems, problem)
 		case len(paths) > 1 && reader.Records() == before:
 			notice(cmd, "%s has no line of either log.", path)
 		}
 	}
-	return input.Join(faults)
+	return input.Join(problems)
 }
 
 // moment is a flag for a time in the past.

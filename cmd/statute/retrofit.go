@@ -26,16 +26,16 @@ func retrofitCommand() *cobra.Command {
 		Use:   "retrofit (CRD... | --all)",
 		Short: "Make helm --wait and Flux wait for a CRD's controller",
 		Long: "Let the installed Statute repair the CRDs' objects, label the CRDs, wait until it has changed their schemas, and\n" +
-			"stamp the stored objects. It refuses a CRD if an object that reads as ready would no longer be. --undo needs no server.",
+			"update the stored objects. It refuses a CRD if an object that reads as ready would no longer be. --undo needs no server.",
 		Example: "  statute retrofit certificates.cert-manager.io\n  statute retrofit queues.sqs.services.k8s.aws --assume\n  statute retrofit --all --dry-run\n  statute retrofit --all --undo",
 	}
 	o := &retrofitOptions{config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd)}
 	cmd.ValidArgsFunction = completer{o.kubectl}.crds
 	flags := cmd.Flags()
 	flags.BoolVar(&o.undo, "undo", false, "take the retrofit out again")
-	flags.BoolVar(&o.all, "all", false, "every CRD that it cures or, with --undo, that has it")
+	flags.BoolVar(&o.all, "all", false, "every CRD that it helps or, with --undo, that has it")
 	flags.BoolVar(&o.DryRun, "dry-run", false, "change nothing")
-	flags.BoolVar(&o.Force, "force", false, "go on even if ready objects would be held back, or something else keeps the CRD")
+	flags.BoolVar(&o.Force, "force", false, "go on even if ready objects would keep Helm waiting, or something else keeps the CRD")
 	flags.DurationVar(&o.Timeout, "timeout", 30*time.Second, "how long to wait for the server at each step")
 	flags.Bool("translate", false, "show kstatus work and failure in any words; unless given, only where the conditions are known to take another writer")
 	flags.Bool("assume", false, "take each status write to be about the stored generation, for a controller that gives none")

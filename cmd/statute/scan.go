@@ -40,9 +40,9 @@ type scanOptions struct {
 func scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [CRD...]",
-		Short: "Judge the CRDs and objects of a live cluster",
-		Long: "Judge the CRDs and objects of a live cluster, in all namespaces unless -n is given.\n" +
-			"Without --config, the installed one is used. A CRD that is not enrolled is judged by the default rules.",
+		Short: "Evaluate the CRDs and objects of a live cluster",
+		Long: "Evaluate the CRDs and objects of a live cluster, in all namespaces unless -n is given.\n" +
+			"Without --config, the installed one is used. A CRD that is not enrolled is evaluated by the default rules.",
 		Example: "  statute scan\n  statute scan widgets.example.com -n shop --threshold 1m",
 	}
 	o := &scanOptions{cmd: cmd, config: newConfigFlag(cmd), kubectl: kubectlFlags(cmd), format: outputFlag(cmd, "openreports")}
@@ -50,7 +50,7 @@ func scanCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.DurationVar(&o.Threshold, "threshold", 10*time.Minute, "how long a generation or a request may wait for its controller, by the API server's clock")
 	flags.BoolVar(&o.EnrolledOnly, "enrolled", false, "pass over CRDs that are neither enrolled nor retrofitted")
-	flags.StringSliceVar(&o.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are not judged")
+	flags.StringSliceVar(&o.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are not evaluated")
 	flags.BoolVarP(&o.everywhere, "all-namespaces", "A", false, "ignore -n")
 	flags.DurationVar(&o.interval, "interval", 0, "keep running, with this pause between scans, and export the counts")
 	flags.StringVar(&o.address, "metrics-bind-address", ":8080", "with --interval, the address of /metrics and /healthz, or 0 for none")
@@ -154,7 +154,7 @@ func (o *scanOptions) printText(rows []*scan.Row) error {
 	}
 	err := scan.WriteTable(o.cmd.OutOrStdout(), rows)
 	// run reports a failed write.
-	_, _ = fmt.Fprintf(o.cmd.OutOrStdout(), "\n%sObjects judged: %d\n", o.lines.Bytes(), objects)
+	_, _ = fmt.Fprintf(o.cmd.OutOrStdout(), "\n%sObjects evaluated: %d\n", o.lines.Bytes(), objects)
 	return err
 }
 

@@ -35,7 +35,7 @@ func statusCommand() *cobra.Command {
 		case *local:
 			manifests := &input.Manifests{Stdin: cmd.InOrStdin()}
 			table.AddFiles(config, manifests, objects.files)
-			err = readFaults(cmd, manifests, table.Objects, "Kubernetes object")
+			err = readProblems(cmd, manifests, table.Objects, "Kubernetes object")
 		default:
 			var kinds *kind.Finder
 			if kinds, err = flag.finder(objects.kubectl); err == nil {

@@ -72,7 +72,7 @@ func healthOf(state health.State) string {
 
 var verdict = regexp.MustCompile(`(?s)STATUS: (\w+)\nMESSAGE: (.*)\n`)
 
-// argoCDItself has Argo CD's own program judge an object by a ConfigMap.
+// argoCDItself has Argo CD's own program evaluate an object by a ConfigMap.
 func argoCDItself(s lab.Sandbox, configMap string, object fields) answer {
 	s.T.Helper()
 	text, err := json.Marshal(object)

@@ -28,22 +28,22 @@ func flux(t *testing.T, expressions kustomize.HealthCheckExpressions) func(objec
 	}
 }
 
-// fluxAgrees allows for what Flux does itself, and for an object at rest, which it judges as kstatus does.
-func fluxAgrees(verdict string, reading health.Reading, object map[string]any) bool {
-	top, hasTop, _ := unstructured.NestedInt64(object, "status", "observedGeneration")
+// fluxAgrees allows for what Flux does itself, and for an object at rest, which it evaluates as kstatus does.
+func fluxAgrees(verdict string, reading health.Result, object map[string]any) bool {
+	top, hasObserved, _ := unstructured.NestedInt64(object, "status", "observedGeneration")
 	isUnready := slices.ContainsFunc(jsonmap.List(object, "status", "conditions"), func(c any) bool {
 		return c.(fields)["type"] == "Ready" && c.(fields)["status"] != "True"
 	})
 	isAtRest := reading.State == health.Paused || health.Suspension(object) != "" && !reading.Regardless
 	switch {
-	case hasTop && top != 2, isAtRest && isUnready:
+	case hasObserved && top != 2, isAtRest && isUnready:
 		return verdict == "InProgress"
-	case reading.State == health.Paused && reading.Dated && verdict == "InProgress":
+	case reading.State == health.Paused && reading.HasGeneration && verdict == "InProgress":
 		// A Ready that is left over holds it too.
 		return strings.Contains(jsonmap.Key(object["status"]), `"observedGeneration":1`)
 	case isAtRest, reading.State == health.Ready:
 		return verdict == "Current"
-	case reading.State == health.Stalled && (reading.Dated || reading.Regardless):
+	case reading.State == health.Stalled && (reading.HasGeneration || reading.Regardless):
 		return verdict == "Failed"
 	}
 	return verdict == "InProgress"

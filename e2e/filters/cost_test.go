@@ -43,9 +43,9 @@ func BenchmarkFilters(b *testing.B) {
 		}
 	}
 	b.Run("conforming", func(b *testing.B) { timeMatrix(b, check.Enforce, matrix.Conforming(), filters) })
-	b.Run("warned", func(b *testing.B) { timeMatrix(b, check.Warn, matrix.Undated(), filters) })
+	b.Run("warned", func(b *testing.B) { timeMatrix(b, check.Warn, matrix.WithoutGeneration(), filters) })
 	b.Run("conforming to built-in policies", func(b *testing.B) { timeMatrix(b, check.Enforce, matrix.Conforming(), builtins(b)) })
-	b.Run("warned by built-in policies", func(b *testing.B) { timeMatrix(b, check.Warn, matrix.Undated(), builtins(b)) })
+	b.Run("warned by built-in policies", func(b *testing.B) { timeMatrix(b, check.Warn, matrix.WithoutGeneration(), builtins(b)) })
 }
 
 func timeMatrix(b *testing.B, mode check.Mode, writes []matrix.Write, prepare func(*pipeline.Snapshot) func(check.Request)) {

@@ -33,7 +33,7 @@ func eachScenario(t *testing.T, count uint64, visit func(seed uint64, s *writes.
 
 // outcome is what the Go rules make of a write.
 type outcome struct {
-	judged, edited, stamped policies.Decision
+	evaluated, edited, stamped policies.Decision
 	// missed is true if the stored object lacks its stamp, which is for repair to see.
 	missed bool
 }
@@ -42,35 +42,35 @@ func outcomeOf(s *writes.Scenario, c check.Request) outcome {
 	repeat := c
 	repeat.Object = c.Old
 	return outcome{
-		judged:  s.Snapshot.Decide(policies.Validating, c),
-		edited:  s.Snapshot.Decide(policies.Mutating, c),
-		stamped: s.Snapshot.Retrofit(c),
-		missed:  s.Snapshot.Retrofit(repeat).Edits != nil,
+		evaluated: s.Snapshot.Decide(policies.Validating, c),
+		edited:    s.Snapshot.Decide(policies.Mutating, c),
+		stamped:   s.Snapshot.Retrofit(c),
+		missed:    s.Snapshot.Retrofit(repeat).Edits != nil,
 	}
 }
 
 // unsound returns what would lose a finding or an edit, or refuse a healthy write in an outage.
 func (o outcome) unsound(sent calls) string {
 	switch {
-	case sent.deny > 0 && o.judged.Verdict() != policies.Denied:
-		return "a Fail filter matches a write that is not denied"
-	case o.judged.Findings != nil && sent.deny+sent.observe == 0:
-		return "no filter matches a write with a finding"
+	case sent.deny > 0 && o.evaluated.Verdict() != policies.Denied:
+		return "a Fail match condition matches a write that is not denied"
+	case o.evaluated.Findings != nil && sent.deny+sent.observe == 0:
+		return "no match condition matches a write with a finding"
 	case len(o.edited.Edits) > len(o.stamped.Edits) && sent.edit == 0:
-		return "no filter matches a write with an edit"
+		return "no match condition matches a write with an edit"
 	case o.stamped.Edits != nil && !o.missed && sent.stamp == 0:
-		return "no filter matches a write that needs a stamp"
+		return "no match condition matches a write that needs a stamp"
 	}
 	return ""
 }
 
-// inexact returns what the filters get wrong about a write that is within their bounds.
+// inexact returns what the match conditions get wrong about a write that is within their bounds.
 func (o outcome) inexact(sent calls, c check.Request, config []byte) string {
 	auditsAll, parsesTimes := bytes.Contains(config, []byte(`"all":true`)), bytes.Contains(config, []byte("RFC3339"))
 	switch {
-	case o.judged.Verdict() == policies.Denied && sent.deny == 0:
-		return "no Fail filter matches a denied write"
-	case o.judged.Findings == nil && sent.observe > 0 && !auditsAll && !needsTheIndex(c):
+	case o.evaluated.Verdict() == policies.Denied && sent.deny == 0:
+		return "no Fail match condition matches a denied write"
+	case o.evaluated.Findings == nil && sent.observe > 0 && !auditsAll && !needsTheIndex(c):
 		return "a conforming write leaves the API server"
 	case o.edited.Edits == nil && sent.stamp == 0 && sent.edit > 0 && !needsRanking(c, parsesTimes):
 		return "a write that needs no edit leaves the API server"
@@ -96,7 +96,7 @@ func needsTheIndex(c check.Request) bool {
 	return c.Subresource == "" && field(c.Object, "spec", "dependsOn") != nil && (changes(c, "spec", "dependsOn") || changes(c, "metadata", "labels", "version"))
 }
 
-// needsRanking is true where the filter would have to work out which alias wins, or what time a token spells.
+// needsRanking is true where the match condition would have to work out which alias wins, or what time a token spells.
 func needsRanking(c check.Request, parsesTimes bool) bool {
 	requests, aliases := 0, 0
 	for key := range (&unstructured.Unstructured{Object: c.Object}).GetAnnotations() {
@@ -120,23 +120,23 @@ func TestFiltersAgreeWithTheRules(t *testing.T) {
 			c := s.Next()
 			o := outcomeOf(s, c)
 			sent, err := server.route(t, s.Snapshot.Routes(), c)
-			fault := o.unsound(sent)
+			problem := o.unsound(sent)
 			tried++
 			switch {
 			case err != nil:
-				fault = err.Error()
-			case fault != "":
+				problem = err.Error()
+			case problem != "":
 			case c.Resource.Group != "" && sent.deny+sent.observe > 1:
-				fault = "two entries match one write"
+				problem = "two webhooks match one write"
 			case isTooDeep(c):
 				excused++
 			default:
-				fault = o.inexact(sent, c, s.Config)
+				problem = o.inexact(sent, c, s.Config)
 			}
-			if fault != "" {
-				t.Fatalf("seed %d: %.2000s\nsent: %+v\nfindings: %+v\nedits: %+v\n%s", seed, fault, sent, o.judged.Findings, o.edited.Patch(), s.Explain(c))
+			if problem != "" {
+				t.Fatalf("seed %d: %.2000s\nsent: %+v\nfindings: %+v\nedits: %+v\n%s", seed, problem, sent, o.evaluated.Findings, o.edited.Patch(), s.Explain(c))
 			}
-			for _, f := range o.judged.Findings {
+			for _, f := range o.evaluated.Findings {
 				seen[f.Check]++
 				seen["an exception"] += min(1, len(f.Exception))
 			}

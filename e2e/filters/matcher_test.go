@@ -77,8 +77,8 @@ func (a *apiServer) matches(t testing.TB, expression string, c check.Request) (b
 	if a.compiled[expression] == nil {
 		condition := a.compiler.CompileCondition([]cel.ExpressionAccessor{&matchconditions.MatchCondition{Name: "filter", Expression: expression}},
 			cel.OptionalVariableDeclarations{HasAuthorizer: true}, environment.NewExpressions)
-		if faults := condition.CompilationErrors(); len(faults) > 0 {
-			return false, faults[0]
+		if problems := condition.CompilationErrors(); len(problems) > 0 {
+			return false, problems[0]
 		}
 		a.compiled[expression] = matchconditions.NewMatcher(condition, new(registrationv1.Fail), "webhook", "validating", "statute")
 	}
@@ -86,7 +86,7 @@ func (a *apiServer) matches(t testing.TB, expression string, c check.Request) (b
 	return result.Matches, result.Error
 }
 
-// calls counts the entries of each kind that would send a write.
+// calls counts the webhooks of each kind that would send a write.
 type calls struct{ deny, observe, edit, stamp int }
 
 func (a *apiServer) route(t testing.TB, routes []filters.Route, c check.Request) (calls, error) {
@@ -108,7 +108,7 @@ func (a *apiServer) route(t testing.TB, routes []filters.Route, c check.Request)
 	return sent, nil
 }
 
-// reaches is an entry's rule and its objectSelector.
+// reaches is a webhook's rule and its objectSelector.
 func reaches(r filters.Route, c check.Request) bool {
 	selects := func(object map[string]any) bool {
 		labels := (&unstructured.Unstructured{Object: object}).GetLabels()

@@ -65,8 +65,8 @@ func TestFiltersStayWithinBudgetAtAnySize(t *testing.T) {
 				c.Old = size.apply(c.Old, 0, "").(map[string]any)
 			}
 			sent, err := server.route(t, s.Snapshot.Routes(), c)
-			if fault := outcomeOf(s, c).unsound(sent); err != nil || fault != "" {
-				t.Fatalf("seed %d, grown to %+v: %s %.300v\n%s", seed, size, fault, err, s.Explain(small))
+			if problem := outcomeOf(s, c).unsound(sent); err != nil || problem != "" {
+				t.Fatalf("seed %d, grown to %+v: %s %.300v\n%s", seed, size, problem, err, s.Explain(small))
 			}
 		}
 	})

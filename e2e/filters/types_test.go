@@ -56,10 +56,10 @@ func TestAValueOfAnyTypeIsJudgedWithoutAnError(t *testing.T) {
 				sent, err := server.route(t, s.Snapshot.Routes(), c)
 				lab.Must(t, err)
 				o := outcomeOf(s, c)
-				if fault := o.unsound(sent) + o.inexact(sent, c, nil); fault != "" {
-					t.Error(fault)
+				if problem := o.unsound(sent) + o.inexact(sent, c, nil); problem != "" {
+					t.Error(problem)
 				}
-				if diff := cmp.Diff(byRules(o.judged), byBuiltins(t, builtins, validators, c)); diff != "" {
+				if diff := cmp.Diff(byRules(o.evaluated), byBuiltins(t, builtins, validators, c)); diff != "" {
 					t.Error(diff)
 				}
 			})

@@ -52,7 +52,7 @@ func (u *User) Warnings() []string {
 	return warnings
 }
 
-// Object parses YAML that the caller wrote, and so panics on a fault.
+// Object parses YAML that the caller wrote, and so panics on a problem.
 func Object(format string, args ...any) *unstructured.Unstructured {
 	o := &unstructured.Unstructured{}
 	if err := yaml.Unmarshal(fmt.Appendf(nil, format, args...), o); err != nil {

@@ -54,8 +54,8 @@ func Conforming() []Write {
 	return append(statuses(fmt.Sprintf(`"observedGeneration":%d,`, Generation)), spec)
 }
 
-// Undated writes say that the work is done, and not for which generation.
-func Undated() []Write { return statuses("") }
+// WithoutGeneration writes say that the work is done, and not for which generation.
+func WithoutGeneration() []Write { return statuses("") }
 
 func statuses(date string) []Write {
 	// Only the last condition changes, so a test that looks for the change finds it late.

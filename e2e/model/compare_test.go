@@ -58,7 +58,7 @@ func (m *model) mustShareTop(o *object, twin, subject *unstructured.Unstructured
 	case generation >= 1:
 		return true
 	}
-	// A write through a version without the slot erases the twin's, which the retrofit's slot keeps.
+	// A write through a version without the observedGeneration field erases the twin's, which the retrofit's observedGeneration field keeps.
 	return exact && len(o.layout.versions) == 1 && top(subject) != nil
 }
 

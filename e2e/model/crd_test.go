@@ -23,14 +23,14 @@ type layout struct {
 type version struct {
 	name string
 	// narrow is true if it lacks spec.tier and status.id.
-	narrow               bool
-	ownsTop, defaultsTop bool
+	narrow                        bool
+	declaresObserved, defaultsTop bool
 }
 
 func randomLayout(random *rand.Rand) layout {
 	l := layout{datedConditions: random.IntN(4) > 0, keyedConditions: random.IntN(2) == 0}
-	stored := version{name: "v1", ownsTop: random.IntN(3) == 0}
-	stored.defaultsTop = stored.ownsTop && random.IntN(3) == 0
+	stored := version{name: "v1", declaresObserved: random.IntN(3) == 0}
+	stored.defaultsTop = stored.declaresObserved && random.IntN(3) == 0
 	l.versions = []version{stored}
 	if stored.defaultsTop || random.IntN(2) == 0 {
 		l.versions = append(l.versions, version{name: "v1beta1", narrow: true})
@@ -38,13 +38,13 @@ func randomLayout(random *rand.Rand) layout {
 	return l
 }
 
-// upgraded is the next release: its author adds the slot, stores another version, or changes nothing that matters.
+// upgraded is the next release: its author adds the observedGeneration field, stores another version, or changes nothing that matters.
 func (l layout) upgraded(random *rand.Rand) layout {
 	l.revision++
 	l.versions = slices.Clone(l.versions)
 	switch stored := l.versions[0]; random.IntN(3) {
 	case 0:
-		l.versions[0].ownsTop = true
+		l.versions[0].declaresObserved = true
 	case 1:
 		stored.name = fmt.Sprint("v", l.revision+1)
 		l.versions = slices.Insert(l.versions, 0, stored)
@@ -86,7 +86,7 @@ func (l layout) status(v version) string {
 	if !v.narrow {
 		fields += ", id: {type: string}"
 	}
-	if v.ownsTop {
+	if v.declaresObserved {
 		fields += slot
 	}
 	if v.defaultsTop {

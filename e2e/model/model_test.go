@@ -54,9 +54,9 @@ func (o *operator) crd() string { return strings.ToLower(o.kind) + "s." + subjec
 // object is one name, in both groups.
 type object struct {
 	*operator
-	name            string
-	style           style
-	dates, fillsTop bool
+	name                 string
+	style                style
+	dates, fillsObserved bool
 	// mistaken is true after the controller has sent the very value that Statute had stored, and so does not own it.
 	mistaken bool
 	// stamped is true if Statute has seen the last status write, and the CRD has not changed since.
@@ -76,8 +76,8 @@ type model struct {
 	// command is the `statute retrofit` that may still be running.
 	command *lab.Process
 	history []string
-	// judged counts the objects that were held to the promise about readers.
-	judged int
+	// evaluated counts the objects that were held to the promise about readers.
+	evaluated int
 }
 
 func (m *model) note(format string, args ...any) {
@@ -100,7 +100,7 @@ func TestTheRetrofitChangesOnlyItsOwnFieldsAndHeals(t *testing.T) {
 	for range *steps {
 		m.step()
 	}
-	lab.Must(t, lab.Expect(m.judged >= *steps/4, "readers were judged only %d times", m.judged))
+	lab.Must(t, lab.Expect(m.evaluated >= *steps/4, "readers were evaluated only %d times", m.evaluated))
 
 	t.Log("each controller finishes during an outage, and the server comes back")
 	m.stopServer()

@@ -25,7 +25,7 @@ func (m *model) judgeReaders(o *object) {
 	if !o.stamped {
 		return
 	}
-	m.judged++
+	m.evaluated++
 	v := o.layout.versions[0]
 	twin, subject := m.Admin.Reload(o.in(twins, v)), m.Admin.Reload(o.in(subjects, v))
 	state := m.readerOf(o.operator).Read(subject.Object).State

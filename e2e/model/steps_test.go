@@ -16,11 +16,11 @@ func bothGroups() []string { return []string{twins, subjects} }
 
 func (m *model) create(operator *operator) {
 	o := &object{
-		operator: operator,
-		name:     fmt.Sprint("o", len(operator.objects)),
-		style:    pick(m.random, put, merge, patch, apply),
-		dates:    m.random.IntN(4) > 0,
-		fillsTop: m.random.IntN(2) == 0,
+		operator:      operator,
+		name:          fmt.Sprint("o", len(operator.objects)),
+		style:         pick(m.random, put, merge, patch, apply),
+		dates:         m.random.IntN(4) > 0,
+		fillsObserved: m.random.IntN(2) == 0,
 	}
 	m.note("%s %s is created: %+v", o.kind, o.name, *o)
 	for _, group := range bothGroups() {
@@ -45,7 +45,7 @@ func (m *model) report(o *object, r report) {
 		v = pick(m.random, o.layout.versions...)
 	}
 	twin, subject := m.Admin.Reload(o.in(twins, v)), m.Admin.Reload(o.in(subjects, v))
-	r.dates, r.fillsTop = o.dates, o.fillsTop
+	r.dates, r.fillsObserved = o.dates, o.fillsObserved
 	status := r.status(o.layout, v, twin.GetGeneration(), len(m.history))
 	m.note("%s %s is reported through %s: %v", o.kind, o.name, v.name, status)
 	stamps := m.stamps(subject)

@@ -38,8 +38,8 @@ const (
 // report is one status of a controller.
 type report struct {
 	phase, conditionType, conditionStatus string
-	// dates and fillsTop say where it gives the generation.
-	dates, fillsTop bool
+	// dates and fillsObserved say where it gives the generation.
+	dates, fillsObserved bool
 }
 
 func randomReport(random *rand.Rand) report {
@@ -66,7 +66,7 @@ func (r report) status(l layout, v version, generation int64, note int) fields {
 		}
 		status["conditions"] = []any{condition}
 	}
-	if r.fillsTop && v.ownsTop {
+	if r.fillsObserved && v.declaresObserved {
 		status["observedGeneration"] = generation
 	}
 	if !v.narrow {

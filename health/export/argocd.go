@@ -43,8 +43,8 @@ func NeedsOpenLibs(script string) bool { return strings.Contains(script, "string
 func (c Check) ArgoCD(paused string) string {
 	s := &script{Check: c, lua: lua{c.IsText}, paused: paused}
 	early, late := c.rules()
-	for _, row := range early {
-		s.add("if %s then return %s end", s.and(fieldTest(s, row), guardTest(s, row)), s.health(row.Means, luaString(describe(row))))
+	for _, rule := range early {
+		s.add("if %s then return %s end", s.and(fieldTest(s, rule), guardTest(s, rule)), s.health(rule.Means, luaString(describe(rule))))
 	}
 	if c.WhenEmpty != "" {
 		s.add(`if next(status) == nil then return {status = "Healthy"} end`)
@@ -57,8 +57,8 @@ func (c Check) ArgoCD(paused string) string {
 	isStale, isBehind := s.readGenerations()
 	s.add("if %s then return waiting end", s.or("next(status) == nil", isStale))
 
-	for _, row := range late {
-		s.addRule(row, isBehind)
+	for _, rule := range late {
+		s.addRule(rule, isBehind)
 	}
 	s.addOtherwise(late, isBehind)
 	return s.String(c.Summary())
@@ -71,7 +71,7 @@ func (c Check) Guard(theirs string) string {
 	}
 	s := &script{Check: c, lua: lua{c.IsText}}
 	early, _ := c.rules()
-	exempt := mapped(early, func(row health.Row) string { return s.and(fieldTest(s, row), guardTest(s, row)) })
+	exempt := mapped(early, func(rule health.Rule) string { return s.and(fieldTest(s, rule), guardTest(s, rule)) })
 	for _, field := range c.suspensions() {
 		exempt = append(exempt, luaValue(field.Steps())+" == true")
 	}
@@ -105,7 +105,7 @@ func (s *script) readGenerations() (isStale, isBehind string) {
 		all = s.gatherNested()
 	}
 	if !s.InConditions {
-		if slices.ContainsFunc(s.Rows, func(row health.Row) bool { return len(row.Fields) == 0 }) {
+		if slices.ContainsFunc(s.Rules, func(rule health.Rule) bool { return len(rule.Fields) == 0 }) {
 			s.add("local conditions = %s", all)
 		}
 		return isLagging, no
@@ -143,24 +143,24 @@ end`, luaValue(fieldpath.Path{"status", s.Conditions}), s.and(isAttached, "item.
 	return "all"
 }
 
-func (s *script) addRule(row health.Row, isBehind string) {
-	if len(row.Fields) > 0 {
-		message := luaString(describe(row))
-		if !row.Message.IsZero() {
-			message = luaValue(row.Message.Steps()) + " or " + message
+func (s *script) addRule(rule health.Rule, isBehind string) {
+	if len(rule.Fields) > 0 {
+		message := luaString(describe(rule))
+		if !rule.Message.IsZero() {
+			message = luaValue(rule.Message.Steps()) + " or " + message
 		} else if s.IsText(fieldpath.Path{"status", "message"}) {
 			message = "status.message or " + message
 		}
-		s.add("if %s then\n  return %s\nend", s.and(fieldTest(s, row), guardTest(s, row)), s.outcome(row.Means, message, isBehind))
+		s.add("if %s then\n  return %s\nend", s.and(fieldTest(s, rule), guardTest(s, rule)), s.outcome(rule.Means, message, isBehind))
 		return
 	}
-	s.add("for _, c in ipairs(conditions) do\n  if %s then return %s end\nend", s.and(conditionTest(s, row), guardTest(s, row)), s.outcome(row.Means, "c.message", isBehind))
+	s.add("for _, c in ipairs(conditions) do\n  if %s then return %s end\nend", s.and(conditionTest(s, rule), guardTest(s, rule)), s.outcome(rule.Means, "c.message", isBehind))
 }
 
 // addOtherwise shows the message of the condition that the check waits for, if there is one.
-func (s *script) addOtherwise(late []health.Row, isBehind string) {
+func (s *script) addOtherwise(late []health.Rule, isBehind string) {
 	otherwise := cmp.Or(s.Otherwise, "Working")
-	isGoal := func(row health.Row) bool { return len(row.Fields) == 0 && row.Means.State() == health.Ready }
+	isGoal := func(rule health.Rule) bool { return len(rule.Fields) == 0 && rule.Means.State() == health.Ready }
 	if at := slices.IndexFunc(late, isGoal); at >= 0 && otherwise.State() == health.Working {
 		s.add("for _, c in ipairs(conditions) do\n  if %s then return %s end\nend",
 			s.matches(fieldpath.Path{"c", "type"}, late[at].Conditions, spelling(late[at].Exact)), s.health(otherwise, "c.message"))

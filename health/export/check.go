@@ -31,13 +31,13 @@ type Check struct {
 func (c Check) isNested() bool { return c.Conditions != "" && c.Conditions != "conditions" }
 
 // rules returns those that read nothing of status, and then the others.
-func (c Check) rules() (early, late []health.Row) {
-	for _, row := range c.Rows {
+func (c Check) rules() (early, late []health.Rule) {
+	for _, rule := range c.Rules {
 		switch {
-		case row.IsEarly():
-			early = append(early, row)
-		case len(row.Fields) > 0 || c.Conditions != "":
-			late = append(late, row)
+		case rule.IsEarly():
+			early = append(early, rule)
+		case len(rule.Fields) > 0 || c.Conditions != "":
+			late = append(late, rule)
 		}
 	}
 	return early, late
@@ -49,14 +49,14 @@ func (c Check) suspensions() []health.Path {
 
 // readyTypes are the conditions that must be current: those of readyConditions that the rules name, and Ready unless they name only others.
 func (c Check) readyTypes() (types []string) {
-	isOpen := func(row health.Row) bool {
-		names, _ := row.Conditions.Globs()
-		return !row.IsEarly() && (names == nil || !arePlain(names))
+	isOpen := func(rule health.Rule) bool {
+		names, _ := rule.Conditions.Globs()
+		return !rule.IsEarly() && (names == nil || !arePlain(names))
 	}
-	mayHaveReady := c.Otherwise.State().Passes() || slices.ContainsFunc(c.Rows, isOpen)
+	mayHaveReady := c.Otherwise.State().Passes() || slices.ContainsFunc(c.Rules, isOpen)
 	for _, name := range c.Reader.ReadyTypes() {
-		names := func(row health.Row) bool { return len(row.Conditions) > 0 && row.Conditions.Match(name) }
-		if slices.ContainsFunc(c.Rows, names) || name == "Ready" && mayHaveReady {
+		names := func(rule health.Rule) bool { return len(rule.Conditions) > 0 && rule.Conditions.Match(name) }
+		if slices.ContainsFunc(c.Rules, names) || name == "Ready" && mayHaveReady {
 			types = append(types, name)
 		}
 	}
@@ -70,14 +70,14 @@ func (c Check) readyTypes() (types []string) {
 func (c Check) Summary() string {
 	var goals []string
 	_, late := c.rules()
-	for _, row := range late {
-		if goal := describe(row); row.Means.State() == health.Ready && !slices.Contains(goals, goal) {
+	for _, rule := range late {
+		if goal := describe(rule); rule.Means.State() == health.Ready && !slices.Contains(goals, goal) {
 			goals = append(goals, goal)
 		}
 	}
 	summary := "Waits for " + cmp.Or(strings.Join(goals, ", or for "), "a status that reports no failure")
 
-	testsGeneration := func(row health.Row) bool { return row.Below.String() == "metadata.generation" }
+	testsGeneration := func(rule health.Rule) bool { return rule.Below.String() == "metadata.generation" }
 	if c.InStatus || c.InConditions || slices.ContainsFunc(late, testsGeneration) {
 		return summary + " at the current generation."
 	}
@@ -85,7 +85,7 @@ func (c Check) Summary() string {
 }
 
 // describe is safe in a comment and in a message.
-func describe(row health.Row) string {
+func describe(rule health.Rule) string {
 	either := func(words health.Words) string {
 		includes, excludes := words.Globs()
 		for _, word := range excludes {
@@ -93,12 +93,12 @@ func describe(row health.Row) string {
 		}
 		return strings.Join(includes, "|")
 	}
-	subject, value := either(row.Conditions), "="+spelled(either(row.Is))
-	if len(row.Fields) > 0 {
-		subject = row.Fields[0].String()
+	subject, value := either(rule.Conditions), "="+spelled(either(rule.Is))
+	if len(rule.Fields) > 0 {
+		subject = rule.Fields[0].String()
 	}
-	if !row.Below.IsZero() {
-		value = " below " + row.Below.String()
+	if !rule.Below.IsZero() {
+		value = " below " + rule.Below.String()
 	}
 	quoted := strconv.QuoteToASCII(subject + value)
 	return quoted[1 : len(quoted)-1]
@@ -152,7 +152,7 @@ func NewCheck(v summary.Version, reader health.Reader, short health.Short, unset
 		c.Dialect, c.Reader = short.Dialect, reader.By(short.Dialect)
 	}
 
-	isInItems := func(l summary.List) bool { return l.Own && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
+	isInItems := func(l summary.List) bool { return l.Primary && len(l.Path) == 4 && l.Path[2] == fieldpath.Each }
 	var list summary.List
 	if at := slices.IndexFunc(v.Lists, func(l summary.List) bool { return l.IsMain() || isInItems(l) }); at >= 0 {
 		list = v.Lists[at]
@@ -160,8 +160,8 @@ func NewCheck(v summary.Version, reader health.Reader, short health.Short, unset
 		c.HasParents = isInItems(list) && v.CanHold(fieldpath.Path{"spec", "parentRefs"}) && c.Conditions == "parents"
 	}
 	if !reader.SkipsGenerations && !reader.Habits.GivesNoGeneration {
-		c.InStatus = v.OwnsTop() && !unset.InStatus
-		c.InConditions = list.Slot.Type == summary.IntegerSlot && !unset.InConditions
+		c.InStatus = v.DeclaresObserved() && !unset.InStatus
+		c.InConditions = list.Observed.Type == summary.IntegerField && !unset.InConditions
 	}
 	return c
 }

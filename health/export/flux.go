@@ -48,7 +48,7 @@ func (flux) fails(state health.State) string {
 func (f flux) decide(outcome func(health.State) string, isAboutNow string) string {
 	early, late := f.rules()
 	decision := outcome(f.Otherwise.State())
-	takesAbsentCount := func(row health.Row) bool { return !row.Below.IsZero() && outcome(row.Means.State()) != no }
+	takesAbsentCount := func(rule health.Rule) bool { return !rule.Below.IsZero() && outcome(rule.Means.State()) != no }
 	if decision != no || slices.ContainsFunc(late, takesAbsentCount) {
 		isAboutNow = f.and("size(status) > 0", isAboutNow)
 	}
@@ -71,12 +71,12 @@ func (f flux) decide(outcome func(health.State) string, isAboutNow string) strin
 	for _, field := range f.suspensions() {
 		decision = f.choose(celValue(field.Steps(), no)+" == true", whilePaused, decision)
 	}
-	for _, row := range slices.Backward(early) {
-		switch state := row.Means.State(); state {
+	for _, rule := range slices.Backward(early) {
+		switch state := rule.Means.State(); state {
 		case health.Paused:
-			decision = f.choose(f.test(row), whilePaused, decision)
+			decision = f.choose(f.test(rule), whilePaused, decision)
 		default:
-			decision = f.choose(f.test(row), outcome(state), decision)
+			decision = f.choose(f.test(rule), outcome(state), decision)
 		}
 	}
 	return decision
@@ -93,29 +93,29 @@ func (f flux) choose(test, then, otherwise string) string {
 }
 
 // runs groups the rules on conditions that follow each other with one outcome, so that they share a loop.
-func runs(rows []health.Row, outcome func(health.State) string) (all [][]health.Row) {
-	for i, row := range rows {
-		if i > 0 && len(row.Fields) == 0 && len(rows[i-1].Fields) == 0 && outcome(row.Means.State()) == outcome(rows[i-1].Means.State()) {
-			all[len(all)-1] = append(all[len(all)-1], row)
+func runs(rules []health.Rule, outcome func(health.State) string) (all [][]health.Rule) {
+	for i, rule := range rules {
+		if i > 0 && len(rule.Fields) == 0 && len(rules[i-1].Fields) == 0 && outcome(rule.Means.State()) == outcome(rules[i-1].Means.State()) {
+			all[len(all)-1] = append(all[len(all)-1], rule)
 		} else {
-			all = append(all, []health.Row{row})
+			all = append(all, []health.Rule{rule})
 		}
 	}
 	return all
 }
 
-func withoutNeedless(rows []health.Row, outcome func(health.State) string) (needed []health.Row) {
-	for i, row := range rows {
-		if outcome(row.Means.State()) != no || overlaps(row, rows[i+1:], outcome) {
-			needed = append(needed, row)
+func withoutNeedless(rules []health.Rule, outcome func(health.State) string) (needed []health.Rule) {
+	for i, rule := range rules {
+		if outcome(rule.Means.State()) != no || overlaps(rule, rules[i+1:], outcome) {
+			needed = append(needed, rule)
 		}
 	}
 	return needed
 }
 
 // overlaps is false if a rule cannot apply together with any later one that counts, so that it can be left out.
-func overlaps(row health.Row, later []health.Row, outcome func(health.State) string) bool {
-	subject := func(r health.Row) string {
+func overlaps(rule health.Rule, later []health.Rule, outcome func(health.State) string) bool {
+	subject := func(r health.Rule) string {
 		types, excluded := r.Conditions.Globs()
 		names := append(mapped(r.Fields, health.Path.String), types...)
 		if len(names) != 1 || excluded != nil || !r.Below.IsZero() || strings.ContainsAny(names[0], "*?[") || types != nil && names[0] != "Ready" {
@@ -123,19 +123,19 @@ func overlaps(row health.Row, later []health.Row, outcome func(health.State) str
 		}
 		return names[0]
 	}
-	return slices.ContainsFunc(later, func(other health.Row) bool {
+	return slices.ContainsFunc(later, func(other health.Rule) bool {
 		values, _ := other.Is.Globs()
-		isApart := subject(row) != "" && subject(row) == subject(other) && values != nil && arePlain(values) && !slices.ContainsFunc(values, row.Is.Match)
+		isApart := subject(rule) != "" && subject(rule) == subject(other) && values != nil && arePlain(values) && !slices.ContainsFunc(values, rule.Is.Match)
 		return outcome(other.Means.State()) != no && !isApart
 	})
 }
 
 // test takes one rule on fields, or some on conditions.
-func (f flux) test(rows ...health.Row) string {
-	if len(rows[0].Fields) > 0 {
-		return f.and(fieldTest(f, rows[0]), guardTest(f, rows[0]))
+func (f flux) test(rules ...health.Rule) string {
+	if len(rules[0].Fields) > 0 {
+		return f.and(fieldTest(f, rules[0]), guardTest(f, rules[0]))
 	}
-	tests := mapped(rows, func(row health.Row) string { return f.and(conditionTest(f, row), guardTest(f, row)) })
+	tests := mapped(rules, func(rule health.Rule) string { return f.and(conditionTest(f, rule), guardTest(f, rule)) })
 	return f.someCondition(f.and(f.or(tests...), f.counts()))
 }
 
@@ -144,10 +144,10 @@ func (f flux) counts() string {
 	if !f.InConditions {
 		return yes
 	}
-	return f.or(f.hasTop(), "c.?observedGeneration.orValue(0) in [0, metadata.generation]")
+	return f.or(f.hasObserved(), "c.?observedGeneration.orValue(0) in [0, metadata.generation]")
 }
 
-func (f flux) hasTop() string {
+func (f flux) hasObserved() string {
 	if f.InStatus && !f.IsText(fieldpath.Path{"status", "observedGeneration"}) {
 		return "has(status.observedGeneration)"
 	}
@@ -174,7 +174,7 @@ func (f flux) items() string {
 // isCurrent has the tests of the generation that neither Flux nor the rules make.
 func (f flux) isCurrent() string {
 	test := yes
-	if f.InStatus && f.hasTop() == no {
+	if f.InStatus && f.hasObserved() == no {
 		test = f.or(f.not("status.?observedGeneration.orValue('').matches('^[0-9]+$')"), "status.observedGeneration == string(metadata.generation)")
 	}
 	if !f.InConditions {
@@ -182,14 +182,14 @@ func (f flux) isCurrent() string {
 	}
 
 	_, late := f.rules()
-	passing := slices.DeleteFunc(late, func(row health.Row) bool { return !row.Means.State().Passes() })
-	isByField := f.Otherwise.State().Passes() || slices.ContainsFunc(passing, func(row health.Row) bool { return len(row.Fields) > 0 })
+	passing := slices.DeleteFunc(late, func(rule health.Rule) bool { return !rule.Means.State().Passes() })
+	isByField := f.Otherwise.State().Passes() || slices.ContainsFunc(passing, func(rule health.Rule) bool { return len(rule.Fields) > 0 })
 	if isByField {
 		test = f.and(test, f.or(f.not(f.someCondition(f.not(f.counts()))), f.someCondition(isThisGeneration)))
 	}
 	types := f.readyTypes()
-	needsAnother := func(row health.Row) bool {
-		names, _ := row.Conditions.Globs()
+	needsAnother := func(rule health.Rule) bool {
+		names, _ := rule.Conditions.Globs()
 		return !slices.Equal(names, types)
 	}
 	if isByField || f.isNested() || len(types) > 1 || slices.ContainsFunc(passing, needsAnother) {
@@ -203,7 +203,7 @@ const isThisGeneration = "c.?observedGeneration.orValue(0) == metadata.generatio
 // isDated keeps an old failure from failing the commit that mends it.
 func (f flux) isDated() string {
 	if f.InConditions {
-		return f.or(f.hasTop(), f.someCondition(isThisGeneration))
+		return f.or(f.hasObserved(), f.someCondition(isThisGeneration))
 	}
-	return f.hasTop()
+	return f.hasObserved()
 }

@@ -31,23 +31,23 @@ const (
 )
 
 // conditionTest is about the condition c.
-func conditionTest(l language, row health.Row) string {
+func conditionTest(l language, rule health.Rule) string {
 	test := l.and(
-		l.matches(fieldpath.Path{"c", "type"}, row.Conditions, spelling(row.Exact)),
-		l.matches(fieldpath.Path{"c", "status"}, row.Is, spelling(row.Exact)))
-	if len(row.Reasons) > 0 {
-		test = l.and(test, l.matches(fieldpath.Path{"c", "reason"}, row.Reasons, spelling(row.Exact)))
+		l.matches(fieldpath.Path{"c", "type"}, rule.Conditions, spelling(rule.Exact)),
+		l.matches(fieldpath.Path{"c", "status"}, rule.Is, spelling(rule.Exact)))
+	if len(rule.Reasons) > 0 {
+		test = l.and(test, l.matches(fieldpath.Path{"c", "reason"}, rule.Reasons, spelling(rule.Exact)))
 	}
 	return test
 }
 
-func fieldTest(l language, row health.Row) string {
-	return l.or(mapped(row.Fields, func(field health.Path) string {
-		if row.Below.IsZero() {
-			return l.matches(field.Steps(), row.Is, spelling(row.Exact))
+func fieldTest(l language, rule health.Rule) string {
+	return l.or(mapped(rule.Fields, func(field health.Path) string {
+		if rule.Below.IsZero() {
+			return l.matches(field.Steps(), rule.Is, spelling(rule.Exact))
 		}
-		test := l.number(field.Steps()) + " < " + l.number(row.Below.Steps())
-		if row.IfPresent {
+		test := l.number(field.Steps()) + " < " + l.number(rule.Below.Steps())
+		if rule.IfPresent {
 			return l.and(l.has(field.Steps()), test)
 		}
 		return test
@@ -55,14 +55,14 @@ func fieldTest(l language, row health.Row) string {
 }
 
 // guardTest is true for a rule without when and unless.
-func guardTest(l language, row health.Row) string {
+func guardTest(l language, rule health.Rule) string {
 	holds := func(g health.Guard) string {
 		if len(g.Is) == 0 {
 			return l.has(g.Field.Steps())
 		}
 		return l.matches(g.Field.Steps(), g.Is, anyCase)
 	}
-	return l.and(append(mapped(row.When, holds), l.not(l.or(mapped(row.Unless, holds)...)))...)
+	return l.and(append(mapped(rule.When, holds), l.not(l.or(mapped(rule.Unless, holds)...)))...)
 }
 
 // operands drops the tests that cannot change the outcome of an operator for which one constant decides.

@@ -71,19 +71,19 @@ var declaration = regexp.MustCompile(`(?m)^(?:option ([\w, ]+)$|(shared )?(\w+)(
 // NewLibrary refuses bad syntax, a name that is declared twice, and one that is read and not declared.
 func NewLibrary(all ...Facts) (*Library, error) {
 	l := &Library{facts: map[string]fact{}, options: map[string]bool{}}
-	var faults []error
+	var problems []error
 	for _, facts := range all {
 		sources := declaration.Split(string(facts), -1)
 		for i, head := range declaration.FindAllStringSubmatch(string(facts), -1) {
-			faults = append(faults, l.declare(head, Expr(sources[i+1])))
+			problems = append(problems, l.declare(head, Expr(sources[i+1])))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(l.facts)) {
 		if err := l.checkFact(l.facts[name]); err != nil {
-			faults = append(faults, fmt.Errorf("the fact %s %w", name, err))
+			problems = append(problems, fmt.Errorf("the fact %s %w", name, err))
 		}
 	}
-	return l, errors.Join(faults...)
+	return l, errors.Join(problems...)
 }
 
 func (l *Library) declare(head []string, source Expr) error {
@@ -119,14 +119,14 @@ func parse(source Expr) (ast.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, faults := reader.Parse(common.NewTextSource(string(source)))
-	if len(faults.GetErrors()) > 0 {
-		return nil, errors.New(faults.ToDisplayString())
+	tree, problems := reader.Parse(common.NewTextSource(string(source)))
+	if len(problems.GetErrors()) > 0 {
+		return nil, errors.New(problems.ToDisplayString())
 	}
 	return tree.Expr(), nil
 }
 
-// tree panics on a fault, which is one of Statute's own source, since users' text is quoted.
+// tree panics on a problem, which is one of Statute's own source, since users' text is quoted.
 func (l *Library) tree(source Expr) ast.Expr {
 	if tree, known := l.parsed.Load(source); known {
 		return tree.(ast.Expr)

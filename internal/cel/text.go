@@ -61,6 +61,10 @@ func requoted(e ast.Expr) ast.Expr {
 	if function(e) == operators.OptSelect {
 		return call(operators.OptSelect, requoted(parts(e)[0]), parts(e)[1])
 	}
+	if function(e) == operators.LogicalNot && parts(e)[0].AsCall().IsMemberFunction() {
+		// The printer would put a method's call in parentheses.
+		return verbatim("!" + source(requoted(parts(e)[0]), oneLine))
+	}
 	if text, isText := e.AsLiteral().(types.String); isText {
 		quoted := strconv.QuoteToASCII(string(text))
 		return verbatim("'" + strings.NewReplacer("'", `\'`, "${", `\u0024{`).Replace(quoted[1:len(quoted)-1]) + "'")

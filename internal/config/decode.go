@@ -29,18 +29,18 @@ type (
 
 // decoder lays YAML over what a value holds: its defaults, then a preset, then the user's fields.
 type decoder struct {
-	root   *yamlv3.Node
-	faults []fault
+	root     *yamlv3.Node
+	problems []problem
 }
 
-type fault struct {
+type problem struct {
 	line int
 	text string
 }
 
 func (d *decoder) fail(w written, reason string, field ...string) {
 	path := w.pathTo(field...)
-	d.faults = append(d.faults, fault{yamlpath.Line(d.root, path), spell(path) + ": " + reason})
+	d.problems = append(d.problems, problem{yamlpath.Line(d.root, path), spell(path) + ": " + reason})
 }
 
 func (d *decoder) decode(input any, to reflect.Value) {
@@ -108,7 +108,7 @@ func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value)
 	case to.IsZero():
 		applyDefaults(to)
 	}
-	before, known := len(d.faults), fieldsOf(to.Type())
+	before, known := len(d.problems), fieldsOf(to.Type())
 	for key, node := range keys {
 		switch {
 		case known[key] == nil:
@@ -118,7 +118,7 @@ func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value)
 		}
 	}
 	d.decode(w.entries(keys, to), to)
-	if checked, ok := to.Addr().Interface().(validator); ok && len(d.faults) == before {
+	if checked, ok := to.Addr().Interface().(validator); ok && len(d.problems) == before {
 		if invalid := checked.Validate(); invalid != nil {
 			d.fail(w, invalid.Reason, strings.FieldsFunc(invalid.Field, func(r rune) bool { return r == '.' })...)
 		}

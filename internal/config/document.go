@@ -15,9 +15,9 @@ import (
 	"github.com/statute-dev/statute/internal/text"
 )
 
-const maxFaults = 20
+const maxProblems = 20
 
-// parseFile reads a config, or Helm values that have one under `config`. Each fault names its line and its path.
+// parseFile reads a config, or Helm values that have one under `config`. Each problem names its line and its path.
 func parseFile(data []byte) (*File, error) {
 	root, err := onlyDocument(data)
 	if err == nil {
@@ -30,8 +30,8 @@ func parseFile(data []byte) (*File, error) {
 	d := decoder{root: root}
 	var config File
 	d.decode(d.outOfValues(written{node: *root}), reflect.ValueOf(&config).Elem())
-	slices.SortFunc(d.faults, func(a, b fault) int { return cmp.Or(a.line-b.line, cmp.Compare(a.text, b.text)) })
-	for _, f := range d.faults[:min(len(d.faults), maxFaults)] {
+	slices.SortFunc(d.problems, func(a, b problem) int { return cmp.Or(a.line-b.line, cmp.Compare(a.text, b.text)) })
+	for _, f := range d.problems[:min(len(d.problems), maxProblems)] {
 		err = errors.Join(err, fmt.Errorf("line %d: %s", f.line, f.text))
 	}
 	return &config, err

@@ -18,7 +18,7 @@ func (r Resource) Health(version string) health.Reader {
 	if v.Known {
 		reader.CanHold = v.CanHold
 	}
-	reader.Top = health.Top{Placeholder: v.Retrofit.Marked, Stamped: v.Retrofit.Added.Slot, Assumed: r.Retrofit().Assumes(v)}
+	reader.Observed = health.Observed{Zero: v.Retrofit.IsRecorded, IsStatutes: v.Retrofit.Added.Observed, Assumed: r.Retrofit().Assumes(v)}
 	return reader
 }
 

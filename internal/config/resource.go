@@ -88,7 +88,7 @@ func (r Resource) ModeUnder(limit check.Ceiling) check.Mode {
 // Status returns what reads the status writes of one version for admission.
 func (r Resource) Status(version string) status.Reader {
 	v := r.Version(version)
-	return status.Reader{Lists: v.Lists, Vocabulary: r.Policy.Rules.ObservedGeneration.Vocabulary(), Retrofitted: v.Retrofit.Marked}
+	return status.Reader{Lists: v.Lists, Vocabulary: r.Policy.Rules.ObservedGeneration.Vocabulary(), Retrofitted: v.Retrofit.IsRecorded}
 }
 
 // Retrofit returns what the retrofit needs to know.
@@ -99,7 +99,7 @@ func (r Resource) Retrofit() retrofit.Setup {
 	}
 	setup.EnrolledMode = r.Mode.AtMost(r.Config.MaxMode)
 	if generations := &r.Policy.Rules.ObservedGeneration; generations.IsEnabled() && r.ModeUnder(generations.Limit()) != check.Audit {
-		setup.StampFromSetsStatus, setup.StampFromAssumes = generations.StampsTop(), generations.StampsGeneration()
+		setup.StampFromSetsStatus, setup.StampFromAssumes = generations.SetsObserved(), generations.SetsGeneration()
 	}
 	return setup
 }

@@ -137,9 +137,9 @@ func (Line) Format() (pattern, want string) {
 	return `^[^\x00-\x1f\x7f-\x9f]{0,200}$`, "one line of at most 200 characters"
 }
 
-// Invalid is a fault in some options that no format can express.
+// Invalid is a problem in some options that no format can express.
 type Invalid struct {
-	// Field is relative to the options, and empty if the fault is in all of them.
+	// Field is relative to the options, and empty if the problem is in all of them.
 	Field, Reason string
 }
 

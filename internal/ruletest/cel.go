@@ -50,9 +50,9 @@ func NewEvaluator(t testing.TB) *Evaluator {
 func (e *Evaluator) Evaluate(t testing.TB, source string, variables map[string]any) ref.Val {
 	t.Helper()
 	if e.programs[source] == nil {
-		tree, faults := e.environment.Parse(source)
-		if faults.Err() != nil {
-			t.Fatal(faults)
+		tree, problems := e.environment.Parse(source)
+		if problems.Err() != nil {
+			t.Fatal(problems)
 		}
 		program, err := e.environment.Program(tree)
 		if err != nil {
@@ -64,12 +64,12 @@ func (e *Evaluator) Evaluate(t testing.TB, source string, variables map[string]a
 	return value
 }
 
-// Matches runs a filter, which must be total.
+// Matches runs a match condition, which must be total.
 func (e *Evaluator) Matches(t testing.TB, filter string, c check.Request) bool {
 	t.Helper()
 	value := e.Evaluate(t, cmp.Or(filter, "false"), Activation(t, c))
 	if types.IsError(value) {
-		t.Fatalf("the filter fails: %v", value)
+		t.Fatalf("the match condition fails: %v", value)
 	}
 	return value == types.True
 }
@@ -118,16 +118,16 @@ func routeOf(routes []filters.Route, c check.Request) *filters.Route {
 	return nil
 }
 
-// expectFindings holds the filters and the built-in policies to what the Go of one check has found.
+// expectFindings holds the match conditions and the built-in policies to what the Go of one check has found.
 func (e *Evaluator) expectFindings(t *testing.T, name string, snapshot *pipeline.Snapshot, c check.Request, d policies.Decision) {
 	t.Helper()
 	route := cmp.Or(routeOf(snapshot.Routes(), c), &filters.Route{})
 	denied := e.Matches(t, route.Deny, c)
 	if denied != (d.Verdict() == policies.Denied) {
-		t.Errorf("the deny filter gives %t for a write that is %s", denied, d.Verdict())
+		t.Errorf("the deny match condition gives %t for a write that is %s", denied, d.Verdict())
 	}
 	if d.Findings != nil && !denied && !e.Matches(t, route.Observe, c) {
-		t.Error("no filter sends the write")
+		t.Error("no match condition sends the write")
 	}
 	// A built-in policy has one finding for each check: the heaviest.
 	heaviest := func(findings []check.Finding) check.Action {

@@ -22,22 +22,22 @@ import (
 
 // Schemas of status.
 const (
-	slot        = "og: {type: integer}"
-	slottedList = "{type: array, items: {type: object, properties: {type: {}, status: {}, " + slot + "}}}"
+	slot          = "og: {type: integer}"
+	listWithField = "{type: array, items: {type: object, properties: {type: {}, status: {}, " + slot + "}}}"
 
-	BothSlots      = "{type: object, properties: {" + slot + ", conditions: " + slottedList + ", lastHandledReconcileAt: {type: string}}}"
-	Defaulted      = "{type: object, default: {og: -1}, properties: {" + slot + ", conditions: " + slottedList + "}}"
-	ConditionsOnly = "{type: object, properties: {conditions: " + slottedList + "}}"
-	NestedOnly     = "{type: object, properties: {parents: {type: array, items: {properties: {conditions: " + slottedList + "}}}}}"
-	WithOtherList  = "{type: object, properties: {" + slot + ", conditions: " + slottedList + ", childConditions: " + slottedList + "}}"
-	StringSlot     = "{type: object, properties: {og: {type: string}}}"
-	// Translatable has room for Statute's own condition, and PhaseOnly has no conditions.
+	BothFields     = "{type: object, properties: {" + slot + ", conditions: " + listWithField + ", lastHandledReconcileAt: {type: string}}}"
+	Defaulted      = "{type: object, default: {og: -1}, properties: {" + slot + ", conditions: " + listWithField + "}}"
+	ConditionsOnly = "{type: object, properties: {conditions: " + listWithField + "}}"
+	NestedOnly     = "{type: object, properties: {parents: {type: array, items: {properties: {conditions: " + listWithField + "}}}}}"
+	WithOtherList  = "{type: object, properties: {" + slot + ", conditions: " + listWithField + ", childConditions: " + listWithField + "}}"
+	StringField    = "{type: object, properties: {og: {type: string}}}"
+	// Translatable has room for the injected condition, and PhaseOnly has no conditions.
 	Translatable = "{type: object, properties: {" + slot + ", phase: {type: string}, conditions: {type: array, items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}"
 	MapList      = "{type: object, properties: {" + slot + ", phase: {type: string}, conditions: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [type], " +
 		"items: {type: object, x-kubernetes-preserve-unknown-fields: true}}}}"
 	PhaseOnly  = "{type: object, properties: {phase: {type: string}, note: {type: string}}}"
 	Schemaless = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
-	NoSlot     = "{type: object, properties: {conditions: {type: array, items: {type: object}}}}"
+	NoField    = "{type: object, properties: {conditions: {type: array, items: {type: object}}}}"
 )
 
 var condition = regexp.MustCompile(`\{([A-Z]\w+)([-+])`)
@@ -86,7 +86,7 @@ func Object(t testing.TB, fields string) map[string]any {
 type Case struct {
 	// Rules are the fields of the rules of a policy in Enforce, Policy its other fields, and Config those of the config.
 	Rules, Policy, Config string
-	// Schema is that of status in v1, and BothSlots if it is empty. Other is that of a second version.
+	// Schema is that of status in v1, and BothFields if it is empty. Other is that of a second version.
 	Schema, Other string
 	// Spec is the properties of spec, which without any takes all. Labels are the CRD's.
 	Spec, Labels               string
@@ -115,7 +115,7 @@ func (c Case) Definition(t testing.TB) map[string]any {
 		subresources = "{}"
 	}
 	var versions []string
-	for i, status := range []string{cmp.Or(c.Schema, BothSlots), c.Other} {
+	for i, status := range []string{cmp.Or(c.Schema, BothFields), c.Other} {
 		if status != "" {
 			versions = append(versions, fmt.Sprintf(
 				"{name: v%d, served: true, storage: %t, subresources: %s, schema: {openAPIV3Schema: {properties: {spec: {x-kubernetes-preserve-unknown-fields: %t, properties: {%s}}, status: %s}}}}",

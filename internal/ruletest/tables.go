@@ -69,7 +69,7 @@ func Findings(t *testing.T, name string, find func(*testing.T, Case) []check.Fin
 	cases.Run(t, func(t *testing.T, one Case) string { return Severities(name, find(t, one)) })
 }
 
-// Edits wants the fields after each write's edits, and a filter that sends an edited one. An empty Want stands for New.
+// Edits wants the fields after each write's edits, and a match condition that sends an edited one. An empty Want stands for New.
 func Edits(t *testing.T, subresource string, cases Cases) {
 	t.Helper()
 	evaluator := NewEvaluator(t)
@@ -79,7 +79,7 @@ func Edits(t *testing.T, subresource string, cases Cases) {
 			patch := snapshot.Decide(policies.Mutating, change).Patch()
 			route := routeOf(snapshot.Routes(), change)
 			if patch != nil && !evaluator.Matches(t, route.Edit, change) && !evaluator.Matches(t, route.Everywhere, change) {
-				t.Error("no filter sends the write")
+				t.Error("no match condition sends the write")
 			}
 			got := Patched(t, change.Object, patch)
 			if diff := gocmp.Diff(objectFor(t, subresource, cmp.Or(c.Want, c.New)), got); diff != "" {

@@ -45,7 +45,7 @@ func (r Reader) conditions(list summary.List, object map[string]any, history *hi
 	return all
 }
 
-// history indexes the stored conditions at one path of the schema, so that judging takes linear time.
+// history indexes the stored conditions at one path of the schema, so that evaluating takes linear time.
 type history struct {
 	stored []Condition
 	values map[typedValue]bool
@@ -71,14 +71,14 @@ func (w Write) newHistory(stored []Condition) *history {
 	return h
 }
 
-// Path is that of the condition's slot.
+// Path is that of the condition's observedGeneration field.
 func (c Condition) Path() string { return c.At.Key(Field).String() }
 
 // IsTrue reports whether the condition holds.
 func (c Condition) IsTrue() bool { return c.Fields["status"] == "True" }
 
-// IsOwnReady is true for a ready condition of the object itself.
-func (c Condition) IsOwnReady() bool { return c.List.Own && c.IsReady }
+// IsPrimaryReady is true for a ready condition of the object itself.
+func (c Condition) IsPrimaryReady() bool { return c.List.Primary && c.IsReady }
 
 // Changed is true unless the stored object has an equal condition at the same path, at any index.
 func (c Condition) Changed() bool {
@@ -132,8 +132,8 @@ isStatutes(item) = type(item) == map && isOneOf(item, ['Reconciling', 'Stalled']
 theirs(items) = size(items) > 65 ? items : items.filter(item, !isStatutes(item))
 isReady(item) = isOneOf(item, readyTypes)
 isTrue(item) = holds(item.status, 'True')
-isOwnReady(where, item) = isOwn(where) && isReady(item)
+isPrimaryReady(where, item) = isPrimary(where) && isReady(item)
 isChanged(where, item) = !where.was.exists(items, item in items)
-topIsLowest(each where, each condition, test) = anyCondition(where, condition, test && generationIn(condition) == top) && !anyCondition(where, condition, test && generationIn(condition) < top)
+observedIsLowest(each where, each condition, test) = anyCondition(where, condition, test && generationIn(condition) == observed) && !anyCondition(where, condition, test && generationIn(condition) < observed)
 isSupplied(where, item) = generationIn(item) >= 1 && !anyStoredOfType(where, item, stored, generationIn(stored) == generationIn(item))
 `

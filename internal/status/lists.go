@@ -8,7 +8,7 @@ import (
 	"github.com/statute-dev/statute/internal/summary"
 )
 
-// CEL finds the lists of conditions from data, so that one filter serves every
+// CEL finds the lists of conditions from data, so that one match condition serves every
 // shape of status. These bound what it can follow.
 const (
 	maxPaths = 12
@@ -39,9 +39,9 @@ func pathOf(list summary.List) listPath {
 		}
 	}
 	flag("main", list.IsMain())
-	flag("own", list.Own)
-	flag("slotted", list.Slot.Exists())
-	flag("writable", list.Slot.Writable)
+	flag("own", list.Primary)
+	flag("slotted", list.Observed.Exists())
+	flag("writable", list.Observed.Writable)
 	flag("nested", list.Nested())
 	flag("deep", reach < len(p.Inner))
 	p.Inner = p.Inner[:reach]
@@ -89,7 +89,7 @@ shared conditionLists = hasOnlyMain ? [{'is': dyn(conditionPaths[0].is), 'now': 
     : conditionPaths.map(path, {'is': dyn(path.is), 'now': dyn(theirsIn(status, path)), 'was': dyn(theirsIn(storedStatus, path))})
 mainIn(root) = isRetrofitted ? theirs(asList(root.conditions)) : asList(root.conditions)
 theirsIn(root, path) = isRetrofitted ? listsIn(root, path).map(found, 'main' in path.is ? theirs(found) : found) : listsIn(root, path)
-isOwn(where) = !hasOtherLists || 'own' in where.is
+isPrimary(where) = !hasOtherLists || 'own' in where.is
 
 count(found) = found.map(items, size(items)).sum()
 beyondReach(root) = hasDeepPaths && morePaths.exists(path, 'deep' in path.is && [parentsIn(root, path)].exists(parents,

@@ -14,10 +14,10 @@ import (
 	"github.com/statute-dev/statute/internal/text"
 )
 
-// The name of a slot, and the path of the top level.
+// The name of the field, and the path of status.observedGeneration.
 const (
-	Field   = summary.GenerationField
-	TopPath = "status." + Field
+	Field        = summary.GenerationField
+	ObservedPath = "status." + Field
 )
 
 // The field managers of Statute's own patches.
@@ -49,12 +49,12 @@ type Write struct {
 	// Generation is the stored one. The mutating phase also sees the client's, which may be stale.
 	Generation                   float64
 	Status, Stored               map[string]any
-	Top, StoredTop               float64
+	Observed, StoredObserved     float64
 	Conditions, StoredConditions []Condition
 
 	retrofitted bool
 	vocabulary  Vocabulary
-	unsettled   bool
+	notReady    bool
 }
 
 // Read reads a write from old to object.
@@ -67,14 +67,14 @@ func (r Reader) Read(object, old map[string]any) Write {
 		vocabulary:  r.Vocabulary,
 		retrofitted: r.Retrofitted,
 	}
-	w.Top = Number(w.Status[Field])
-	w.StoredTop = Number(w.Stored[Field])
+	w.Observed = Number(w.Status[Field])
+	w.StoredObserved = Number(w.Stored[Field])
 	for _, list := range r.Lists {
 		stored := r.conditions(list, old, nil)
 		w.StoredConditions = append(w.StoredConditions, stored...)
 		w.Conditions = append(w.Conditions, r.conditions(list, object, w.newHistory(stored))...)
 	}
-	w.unsettled = w.isUnsettled()
+	w.notReady = w.isNotReady()
 	return w
 }
 
@@ -86,28 +86,28 @@ func (r Reader) ReadStored(object map[string]any) Write {
 // InRange reports whether a value is a generation that has existed.
 func (w Write) InRange(value float64) bool { return 1 <= value && value <= w.Generation }
 
-// TopIsZero tells a top level of 0 from one that is absent or unreadable.
-func (w Write) TopIsZero() bool { return w.Status[Field] == int64(0) || w.Status[Field] == "0" }
+// ObservedIsZero tells status.observedGeneration of 0 from one that is absent or unreadable.
+func (w Write) ObservedIsZero() bool { return w.Status[Field] == int64(0) || w.Status[Field] == "0" }
 
-// TopSupplied is true for a value that the writer chose. Resending the stored
+// ObservedIsSupplied is true for a value that the writer chose. Resending the stored
 // one cannot be told from leaving it out.
-func (w Write) TopSupplied() bool { return w.Top >= 1 && w.Top != w.StoredTop }
+func (w Write) ObservedIsSupplied() bool { return w.Observed >= 1 && w.Observed != w.StoredObserved }
 
 const writeFacts cel.Facts = `
 generation = oldObject.metadata.generation
 shared status = asMap(object.status)
 shared storedStatus = asMap(oldObject.status)
-shared top = generationIn(status)
-shared storedTop = generationIn(storedStatus)
+shared observed = generationIn(status)
+shared storedObserved = generationIn(storedStatus)
 inRange(value) = value >= 1 && value <= generation
-hasTop = has(status.observedGeneration) && status.observedGeneration != null
-topIsZero = hasTop && (status.observedGeneration == 0 || status.observedGeneration == '0')
-topSupplied = top >= 1 && top != storedTop
+hasObserved = has(status.observedGeneration) && status.observedGeneration != null
+observedIsZero = hasObserved && (status.observedGeneration == 0 || status.observedGeneration == '0')
+observedIsSupplied = observed >= 1 && observed != storedObserved
 statutesManagers = ['` + ServerManager + `', '` + CommandManager + `']
 byStatute = fieldManager in statutesManagers
 `
 
-// Number reads a slot. Anything but a number or a decimal string is 0, which carries nothing.
+// Number reads an observedGeneration field. Anything but a number or a decimal string is 0, which carries nothing.
 func Number(value any) float64 {
 	number, _ := jsonmap.Generation(value)
 	return number
@@ -122,10 +122,10 @@ number(slot) = type(slot) == int || type(slot) == double ? slot
 // Show renders a generation for a message.
 func Show(value float64) string { return text.Cut(strconv.FormatFloat(value, 'f', -1, 64)) }
 
-// Encode returns a generation as a slot stores it.
-func Encode(value float64, slot summary.Slot) any {
+// Encode returns a generation as an observedGeneration field stores it.
+func Encode(value float64, field summary.ObservedField) any {
 	switch {
-	case slot.Type == summary.StringSlot:
+	case field.Type == summary.StringField:
 		return Show(value)
 	case value == float64(int64(value)):
 		return int64(value)

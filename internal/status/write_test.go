@@ -26,10 +26,10 @@ func TestEachFactIsTheSameInGoAndInCEL(t *testing.T) {
 		source cel.Expr
 		inGo   func(status.Write) bool
 	}{
-		{"unsettled", "unsettled", status.Write.Unsettled},
+		{"notReady", "notReady", status.Write.NotReady},
 		{"changes", "changesStatus", func(w status.Write) bool { return w.Changes() }},
 		{"empty", "emptyBeside([])", func(w status.Write) bool { return w.Empty() }},
-		{"top", "topSupplied", status.Write.TopSupplied},
+		{"top", "observedIsSupplied", status.Write.ObservedIsSupplied},
 		{"changed", "anyCondition(where, item, isChanged(where, item))", func(w status.Write) bool { return w.Any(status.Condition.Changed) }},
 		{"supplied", "anyCondition(where, item, isSupplied(where, item))", func(w status.Write) bool { return w.Any(status.Condition.Supplied) }},
 	}
@@ -41,11 +41,11 @@ func TestEachFactIsTheSameInGoAndInCEL(t *testing.T) {
 		"the same one as a string":                {Old: "og: 3", New: "og: '3'", Want: "changes"},
 		"a condition that moves":                  {Old: "conditions: [{Ready+, og: 3}, {Other+}]", New: "conditions: [{Other+}, {Ready+, og: 3}]", Want: "changes"},
 		"one with a new value":                    {Old: "conditions: [{Ready+, og: 2}]", New: "conditions: [{Ready+, og: 3}]", Want: "changes changed supplied"},
-		"one that is not True":                    {New: "conditions: [{Ready-}]", Want: "unsettled changes changed"},
-		"an alarm":                                {New: "conditions: [{Ready+}, {Stalled+}]", Want: "unsettled changes changed"},
+		"one that is not True":                    {New: "conditions: [{Ready-}]", Want: "notReady changes changed"},
+		"an alarm":                                {New: "conditions: [{Ready+}, {Stalled+}]", Want: "notReady changes changed"},
 		"an alarm in a copied list":               {Schema: ruletest.WithOtherList, New: "childConditions: [{Stalled+}]", Want: "changes changed"},
-		"a nested list without a ready condition": {Schema: ruletest.NestedOnly, New: "parents: [{conditions: [{Other+}]}]", Want: "unsettled changes changed"},
-		"a phase in any case":                     {New: "phase: PENDING", Want: "unsettled changes"},
+		"a nested list without a ready condition": {Schema: ruletest.NestedOnly, New: "parents: [{conditions: [{Other+}]}]", Want: "notReady changes changed"},
+		"a phase in any case":                     {New: "phase: PENDING", Want: "notReady changes"},
 		"wrong types":                             {New: "og: [], phase: 1, conditions: [1, null]", Want: "changes"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
 		reader, w := read(t, c)

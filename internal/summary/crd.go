@@ -59,7 +59,9 @@ func keeperOf(crd *apiextensionsv1.CustomResourceDefinition) string {
 }
 
 // IsRetrofitted reports whether the retrofit has added something to some version.
-func (crd CRD) IsRetrofitted() bool { return len(crd.Schemas) > 0 && crd.Schemas[0].Retrofit.Marked }
+func (crd CRD) IsRetrofitted() bool {
+	return len(crd.Schemas) > 0 && crd.Schemas[0].Retrofit.IsRecorded
+}
 
 // GroupResource names the resource that the CRD defines.
 func (crd CRD) GroupResource() runtimeschema.GroupResource {

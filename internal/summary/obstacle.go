@@ -20,12 +20,12 @@ var (
 	transition  = regexp.MustCompile(`\boldSelf\b`)
 )
 
-func slotObstacle(root, status schema) string {
+func observedObstacle(root, status schema) string {
 	_, declared := status.Properties[GenerationField]
-	switch slot := slotIn(status); {
-	case slot.TakesString:
+	switch field := observedFieldIn(status); {
+	case field.TakesString:
 		return "status.observedGeneration can be a string"
-	case slot.Exists():
+	case field.Exists():
 		return ""
 	case declared:
 		return "status.observedGeneration is not a number"
@@ -56,10 +56,10 @@ func wholeObstacle(root, status schema) string {
 }
 
 func zeroObstacle(status schema) string {
-	switch slot := status.Properties[GenerationField]; {
-	case slot.Minimum != nil && (*slot.Minimum > 0 || *slot.Minimum == 0 && slot.ExclusiveMinimum):
+	switch field := status.Properties[GenerationField]; {
+	case field.Minimum != nil && (*field.Minimum > 0 || *field.Minimum == 0 && field.ExclusiveMinimum):
 		return "status.observedGeneration has a minimum"
-	case restricted(slot) || statedDefault(slot) == int64(1):
+	case restricted(field) || statedDefault(field) == int64(1):
 		return "status.observedGeneration does not take 0"
 	}
 	return ""

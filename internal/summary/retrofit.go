@@ -7,15 +7,15 @@ import (
 
 // Retrofit says what the retrofit has added to a version, and what its author's schema leaves room for.
 type Retrofit struct {
-	Added Mark
-	// Marked is true if any version of the CRD has a mark, and SlotAdded if any has an added slot.
+	Added Additions
+	// IsRecorded is true if any version of the CRD has a mark, and FieldAdded if any has an added observedGeneration field.
 	// What is stored through one version is read through the others.
-	Marked, SlotAdded bool
-	// OnlyOwnConditions is true if each version's list was added, so that the controller's would have been pruned.
-	OnlyOwnConditions bool
+	IsRecorded, FieldAdded bool
+	// OnlyInjectedConditions is true if each version's list was added, so that the controller's would have been pruned.
+	OnlyInjectedConditions bool
 
-	// SlotDefault is the default of the author's own slot, and InitialTop what the author's default of status has in it.
-	SlotDefault, InitialTop any
+	// FieldDefault is the default of the author's own observedGeneration field, and InitialObserved what the author's default of status has in it.
+	FieldDefault, InitialObserved any
 	// HasDefault is true if the author gave status a default.
 	HasDefault bool
 	// DefaultsConditions is true if that has conditions.
@@ -26,13 +26,13 @@ type Retrofit struct {
 	MinFields int
 
 	// Each of these says why a part could make the CRD or a write invalid, if it could.
-	NoSlot, NoZero, NoDefault string
-	Room                      Room
+	NoField, NoZero, NoDefault string
+	Room                       Room
 }
 
 // authors returns the schema of status without the fields that were added.
 func authors(status schema) schema {
-	_, added := CutMark(status.Title)
+	_, added := CutRecord(status.Title)
 	status.Properties = maps.Clone(status.Properties)
 	for _, name := range added.InProperties() {
 		delete(status.Properties, name)
@@ -41,20 +41,20 @@ func authors(status schema) schema {
 }
 
 func retrofitOf(root, status schema) Retrofit {
-	_, added := CutMark(status.Title)
+	_, added := CutRecord(status.Title)
 	initial, hasDefault := statedDefault(status).(map[string]any)
 	for _, name := range added.InDefault() {
 		delete(initial, name)
 	}
 	r := Retrofit{
-		Added:       added,
-		SlotDefault: statedDefault(status.Properties[GenerationField]),
-		InitialTop:  initial[GenerationField],
-		HasDefault:  hasDefault && !added.Default,
-		NoSlot:      slotObstacle(root, status),
-		NoZero:      zeroObstacle(status),
-		Required:    status.Required,
-		Room:        roomIn(root, status),
+		Added:           added,
+		FieldDefault:    statedDefault(status.Properties[GenerationField]),
+		InitialObserved: initial[GenerationField],
+		HasDefault:      hasDefault && !added.Default,
+		NoField:         observedObstacle(root, status),
+		NoZero:          zeroObstacle(status),
+		Required:        status.Required,
+		Room:            roomIn(root, status),
 	}
 	r.DefaultsConditions = initial[ConditionsField] != nil || status.Properties[ConditionsField].Default != nil
 	if status.MinProperties != nil {
@@ -69,26 +69,26 @@ func retrofitOf(root, status schema) Retrofit {
 	return r
 }
 
-// shareMarks tells each version what the others have.
-func shareMarks(versions []Version) {
+// shareAdditions tells each version what the others have.
+func shareAdditions(versions []Version) {
 	marked := slices.ContainsFunc(versions, func(v Version) bool { return v.Retrofit.Added.Any() })
-	slotAdded := slices.ContainsFunc(versions, func(v Version) bool { return v.Retrofit.Added.Slot })
-	hasOwnList := slices.ContainsFunc(versions, func(v Version) bool { return v.InUse() && v.Retrofit.Room.Exists })
+	fieldAdded := slices.ContainsFunc(versions, func(v Version) bool { return v.Retrofit.Added.Observed })
+	hasControllersList := slices.ContainsFunc(versions, func(v Version) bool { return v.InUse() && v.Retrofit.Room.Exists })
 	for i := range versions {
 		for _, other := range versions {
 			if other.InUse() && other.StatusDeclared {
 				versions[i].Retrofit.Room.narrow(other.Retrofit.Room)
 			}
 		}
-		versions[i].Retrofit.OnlyOwnConditions = versions[i].Retrofit.Added.Conditions && !hasOwnList
-		versions[i].Retrofit.Marked = marked
-		versions[i].Retrofit.SlotAdded = slotAdded
+		versions[i].Retrofit.OnlyInjectedConditions = versions[i].Retrofit.Added.Conditions && !hasControllersList
+		versions[i].Retrofit.IsRecorded = marked
+		versions[i].Retrofit.FieldAdded = fieldAdded
 	}
 }
 
 // Plan is what one version gets while the retrofit is on.
 type Plan struct {
-	Mark Mark
+	Additions Additions
 	// LeftOut says why the plan lacks a part, if it does.
 	LeftOut string
 }

@@ -18,7 +18,7 @@ import (
 // ConditionsField is the name of the list that kstatus reads.
 const ConditionsField = "conditions"
 
-// Room is what the author's status.conditions leaves for Statute's own condition.
+// Room is what the author's status.conditions leaves for the injected condition.
 type Room struct {
 	// Exists is false if the list would have to be added.
 	Exists bool

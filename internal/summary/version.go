@@ -25,10 +25,10 @@ type Version struct {
 	// OpenStatus is true if status, or the items of one of its lists, keep fields that they do not declare.
 	OpenStatus bool
 
-	Top Slot
-	// TopDefaults are the values that the API server may fill the top level with.
-	TopDefaults []any
-	Lists       []List
+	Observed ObservedField
+	// ObservedDefaults are the values that the API server may fill status.observedGeneration with.
+	ObservedDefaults []any
+	Lists            []List
 	// Erasable is true if a write through another version drops every generation.
 	Erasable bool
 	// ReportsByReady is nil if the schema does not show whether the controller has a Ready condition.
@@ -47,28 +47,28 @@ type Version struct {
 	open []string
 }
 
-// HasSlot reports whether the CRD's author gave it a place for a generation.
-func (v Version) HasSlot() bool {
-	return v.OwnsTop() || slices.ContainsFunc(v.Lists, func(l List) bool { return l.Slot.Exists() })
+// HasGenerationField reports whether the CRD's author gave it a place for a generation.
+func (v Version) HasGenerationField() bool {
+	return v.DeclaresObserved() || slices.ContainsFunc(v.Lists, func(l List) bool { return l.Observed.Exists() })
 }
 
 // IsSchemaless reports whether status can hold a generation only because it keeps unknown fields.
 func (v Version) IsSchemaless() bool {
-	return v.Top.Implicit && !slices.ContainsFunc(v.Lists, func(l List) bool { return l.Slot.Exists() && !l.Slot.Implicit })
+	return v.Observed.Implicit && !slices.ContainsFunc(v.Lists, func(l List) bool { return l.Observed.Exists() && !l.Observed.Implicit })
 }
 
-// OwnsTop reports whether there is a top-level slot that the retrofit did not add.
-func (v Version) OwnsTop() bool { return v.Top.Exists() && !v.Retrofit.Added.Slot }
+// DeclaresObserved reports whether there is a status.observedGeneration that the retrofit did not add.
+func (v Version) DeclaresObserved() bool { return v.Observed.Exists() && !v.Retrofit.Added.Observed }
 
-// TopDefaultsTo reports whether the API server may fill the top level with a number.
-func (v Version) TopDefaultsTo(number int64) bool {
-	return slices.ContainsFunc(v.TopDefaults, func(value any) bool {
+// ObservedDefaultsTo reports whether the API server may fill status.observedGeneration with a number.
+func (v Version) ObservedDefaultsTo(number int64) bool {
+	return slices.ContainsFunc(v.ObservedDefaults, func(value any) bool {
 		return value == number || value == strconv.FormatInt(number, 10)
 	})
 }
 
-// StartsAtZero reports whether a top level of 0 stands for "not reported yet".
-func (v Version) StartsAtZero() bool { return v.TopDefaultsTo(0) || v.Retrofit.Marked }
+// StartsAtZero reports whether status.observedGeneration of 0 stands for "not reported yet".
+func (v Version) StartsAtZero() bool { return v.ObservedDefaultsTo(0) || v.Retrofit.IsRecorded }
 
 type schema = apiextensionsv1.JSONSchemaProps
 
@@ -78,7 +78,7 @@ func Of(definitions []apiextensionsv1.CustomResourceDefinitionVersion, paths []f
 	for _, definition := range definitions {
 		versions = append(versions, read(definition, paths))
 	}
-	erasable := slices.ContainsFunc(versions, func(v Version) bool { return v.InUse() && !v.HasSlot() })
+	erasable := slices.ContainsFunc(versions, func(v Version) bool { return v.InUse() && !v.HasGenerationField() })
 	storage := slices.IndexFunc(versions, func(v Version) bool { return v.Storage })
 	for i := range versions {
 		versions[i].Erasable = erasable
@@ -86,19 +86,19 @@ func Of(definitions []apiextensionsv1.CustomResourceDefinitionVersion, paths []f
 			versions[i].keptBy(versions[storage])
 		}
 	}
-	shareMarks(versions)
+	shareAdditions(versions)
 	return versions
 }
 
 // InUse reports whether objects are written or stored in this version.
 func (v Version) InUse() bool { return v.Served || v.Storage }
 
-// keptBy withdraws the slots that storage prunes. A value in one would give every identical write a new resourceVersion.
+// keptBy withdraws the observedGeneration fields that storage prunes. A value in one would give every identical write a new resourceVersion.
 func (v *Version) keptBy(storage Version) {
-	v.Top.Writable = v.Top.Writable && storage.Top.Writable && storage.Top.Type == v.Top.Type
+	v.Observed.Writable = v.Observed.Writable && storage.Observed.Writable && storage.Observed.Type == v.Observed.Type
 	for i, l := range v.Lists {
-		v.Lists[i].Slot.Writable = l.Slot.Writable && slices.ContainsFunc(storage.Lists, func(stored List) bool {
-			return stored.Slot.Writable && stored.Slot.Type == l.Slot.Type && slices.Equal(stored.Path, l.Path)
+		v.Lists[i].Observed.Writable = l.Observed.Writable && slices.ContainsFunc(storage.Lists, func(stored List) bool {
+			return stored.Observed.Writable && stored.Observed.Type == l.Observed.Type && slices.Equal(stored.Path, l.Path)
 		})
 	}
 }
@@ -119,12 +119,12 @@ func read(definition apiextensionsv1.CustomResourceDefinitionVersion, paths []fi
 	if !declared {
 		status.XPreserveUnknownFields = root.XPreserveUnknownFields
 	}
-	top, _ := fieldAt(root, fieldpath.Path{"status", GenerationField})
+	observed, _ := fieldAt(root, fieldpath.Path{"status", GenerationField})
 	v.StatusDeclared = declared
 	v.OpenStatus = isOpen(status)
 	v.Reports = declared && (len(status.Properties) > 0 || status.Type != "object" || v.OpenStatus)
-	v.Top = slotIn(status)
-	v.TopDefaults = top.Defaults
+	v.Observed = observedFieldIn(status)
+	v.ObservedDefaults = observed.Defaults
 	authored := authors(status)
 	v.Lists = conditionLists(authored)
 	v.ReportsByReady = reportsByReady(authored, definition.AdditionalPrinterColumns)

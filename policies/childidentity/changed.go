@@ -6,13 +6,13 @@ import (
 )
 
 // changed denies a new value for an identity label or annotation that the stored object has.
-var changed = rule.Check[write]{
+var changed = rule.Check[childWrite]{
 	Name:    "child-identity/changed",
 	Summary: "A key by which a controller finds its child is changed.",
 	Denies:  true,
 	Message: "{path} is how the controller finds this object, and would change from {was} to {value}",
 	Remedy:  wayOut + "{handover}",
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w childWrite) (violations []rule.Violation) {
 		for _, k := range w.options.keys() {
 			was, had := k.of(w.Old)
 			if value, has := k.of(w.Object); had && has && value != was {

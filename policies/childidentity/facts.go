@@ -41,19 +41,19 @@ func (k key) of(object map[string]any) (value string, has bool) {
 
 func (k key) path() string { return fieldpath.At("metadata", k.in, k.name).String() }
 
-// write is one to a guarded object, by someone who may not re-key it.
-type write struct {
+// childWrite is one to a guarded object, by someone who may not re-key it.
+type childWrite struct {
 	check.Request
 	options *Options
 }
 
-func (g guard) read(c check.Request) (write, bool) {
+func (g guard) read(c check.Request) (childWrite, bool) {
 	o := g.options
 	mayRekey := c.User == "system:kube-controller-manager" || strings.HasPrefix(c.User, serviceAccount+"kube-system:") ||
 		o.Writers.Match(c.User, c.Groups) ||
 		strings.HasPrefix(c.User, serviceAccount) && o.Writers.FieldManagers.Match(c.FieldManager)
 	isSkipped := o.SkipsOwned() && len(owners(c.Old)) > 0
-	return write{c, o}, !mayRekey && !isSkipped
+	return childWrite{c, o}, !mayRekey && !isSkipped
 }
 
 // SkipsOwned reports whether an object with an owner reference is not guarded.
@@ -66,7 +66,7 @@ func (o *Options) handsOver(object map[string]any) bool {
 	return o.HandOver && annotated
 }
 
-func (w write) violation(path string, details rule.Details) rule.Violation {
+func (w childWrite) violation(path string, details rule.Details) rule.Violation {
 	details["handover"] = ""
 	if w.options.HandOver {
 		details["handover"] = ", or release this object with: " + check.AnnotateCommand(w.Request) + " " + HandOverKey + "=REASON"
@@ -93,9 +93,9 @@ func (g guard) celOptions() cel.Options {
 }
 
 // Rule is the whole rule. Its short test passes a write that keeps each key, and the owners if they are guarded.
-var Rule = rule.Rule[write]{
+var Rule = rule.Rule[childWrite]{
 	Name:   Name,
-	Checks: []rule.Check[write]{changed, removed, owner},
+	Checks: []rule.Check[childWrite]{changed, removed, owner},
 	CEL: rule.CEL{
 		Passes: `keepsKeys(identityLabels, labels, storedLabels) && keepsKeys(identityAnnotations, annotations, storedAnnotations)
 			&& (!guardsOwner || owners == storedOwners)`,

@@ -9,13 +9,13 @@ import (
 )
 
 // owner denies a change of the controller reference, on an object with an identity label or annotation.
-var owner = rule.Check[write]{
+var owner = rule.Check[childWrite]{
 	Name:    "child-identity/owner",
 	Summary: "A child's controller reference is changed or removed.",
 	Denies:  true,
 	Message: "the controller reference to {owner} would be changed or removed",
 	Remedy:  wayOut + "{handover}",
-	Finds: func(w write) []rule.Violation {
+	Finds: func(w childWrite) []rule.Violation {
 		isChild := slices.ContainsFunc(w.options.keys(), func(k key) bool {
 			_, had := k.of(w.Old)
 			return had

@@ -6,13 +6,13 @@ import (
 )
 
 // removed denies the removal of an identity label or annotation.
-var removed = rule.Check[write]{
+var removed = rule.Check[childWrite]{
 	Name:    "child-identity/removed",
 	Summary: "A key by which a controller finds its child is removed.",
 	Denies:  true,
 	Message: "{path} is how the controller finds this object, and its value {was} would be removed",
 	Remedy:  wayOut + "{handover}",
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w childWrite) (violations []rule.Violation) {
 		for _, k := range w.options.keys() {
 			was, had := k.of(w.Old)
 			if _, has := k.of(w.Object); had && !has {

@@ -28,7 +28,7 @@ var duplicate = rule.Check[status.Write]{
 		return violations
 	},
 	CEL: rule.CheckCEL{
-		Finds: `conditionLists.exists(where, isOwn(where) && where.now.exists(items, items.exists(condition,
+		Finds: `conditionLists.exists(where, isPrimary(where) && where.now.exists(items, items.exists(condition,
 			type(condition) == map && asText(condition.type) != ''
 			&& [countOfType(items, condition)].exists(times, times > 1 && where.was.all(before, countOfType(before, condition) < times)))))`,
 		Facts: "countOfType(items, condition) = size(items.filter(other, type(other) == map && has(other.type) && same(other.type, condition.type)))",
@@ -37,12 +37,12 @@ var duplicate = rule.Check[status.Write]{
 
 type typeAt struct{ list, kind string }
 
-// countTypes yields each own condition, with how many of its type its list has up to there.
+// countTypes yields each primary condition, with how many of its type its list has up to there.
 func countTypes(all []status.Condition) iter.Seq2[status.Condition, int] {
 	return func(yield func(status.Condition, int) bool) {
 		counts := map[typeAt]int{}
 		for _, c := range all {
-			if !c.List.Own || c.Type == "" {
+			if !c.List.Primary || c.Type == "" {
 				continue
 			}
 			key := typeAt{c.At[:len(c.At)-1].JSON(), c.Type}

@@ -15,16 +15,16 @@ var readyDropped = rule.Check[status.Write]{
 	Message: "{type} was not True and is removed, and kstatus reads a status without it as ready",
 	Remedy:  "keep the condition, as Unknown if need be",
 	Finds: func(w status.Write) []rule.Violation {
-		at := slices.IndexFunc(w.StoredConditions, func(c status.Condition) bool { return c.IsOwnReady() && !c.IsTrue() })
-		wiped := w.Empty() || w.TopIsZero() && w.Empty(status.Field)
-		if at < 0 || w.Any(status.Condition.IsOwnReady) || wiped {
+		at := slices.IndexFunc(w.StoredConditions, func(c status.Condition) bool { return c.IsPrimaryReady() && !c.IsTrue() })
+		wiped := w.Empty() || w.ObservedIsZero() && w.Empty(status.Field)
+		if at < 0 || w.Any(status.Condition.IsPrimaryReady) || wiped {
 			return nil
 		}
 		dropped := w.StoredConditions[at]
 		return []rule.Violation{{Path: dropped.List.Path.String(), Details: rule.Details{"type": text.Plain(dropped.Type)}}}
 	},
 	CEL: rule.CheckCEL{
-		Finds: `!anyCondition(where, condition, isOwnReady(where, condition)) && conditionLists.exists(where, anyIn(where.was, stored, isOwnReady(where, stored) && !isTrue(stored)))
-			&& !emptyBeside(topIsZero ? ['observedGeneration'] : [])`,
+		Finds: `!anyCondition(where, condition, isPrimaryReady(where, condition)) && conditionLists.exists(where, anyIn(where.was, stored, isPrimaryReady(where, stored) && !isTrue(stored)))
+			&& !emptyBeside(observedIsZero ? ['observedGeneration'] : [])`,
 	},
 }

@@ -26,7 +26,7 @@ func (*Options) Name() string { return Name }
 
 // Bind implements rule.Options.
 func (*Options) Bind(t rule.Target) *rule.Bound {
-	if !t.IsStatus() || !slices.ContainsFunc(t.Schema.Lists, func(l summary.List) bool { return l.Own }) {
+	if !t.IsStatus() || !slices.ContainsFunc(t.Schema.Lists, func(l summary.List) bool { return l.Primary }) {
 		return nil
 	}
 	read := func(r check.Request) (status.Write, bool) { return t.Status.Read(r.Object, r.Old), true }

@@ -12,7 +12,7 @@ import (
 	"github.com/statute-dev/statute/policies"
 )
 
-// decide judges a write beside db, at version 1, which needs the widget by way of another namespace.
+// decide evaluates a write beside db, at version 1, which needs the widget by way of another namespace.
 func decide(t *testing.T, c ruletest.Case) policies.Decision {
 	db := types.NamespacedName{Namespace: "shop", Name: "db"}
 	hidden := types.NamespacedName{Namespace: "vault", Name: "secret-name"}

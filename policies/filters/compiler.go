@@ -25,7 +25,7 @@ type Rule struct {
 	Options func() cel.Options
 }
 
-// Watch is the name of a rule without checks. It makes a resource's writes count for the filter that observes all.
+// Watch is the name of a rule without checks. It makes a resource's writes count for the match condition that observes all.
 const Watch = "watch"
 
 // Row is one policy at work on a resource.

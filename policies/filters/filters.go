@@ -13,11 +13,11 @@ import (
 // maxLength is under the limit of the API server's CEL parser.
 const maxLength = 95_000
 
-// filter is one kind of filter.
+// match condition is one kind of match condition.
 type filter struct {
-	// needs reports whether the filter has to know about a rule, and wants whether the rule makes it match any write.
+	// needs reports whether the match condition has to know about a rule, and wants whether the rule makes it match any write.
 	needs, wants func(*sharedRow, Rule) bool
-	// single is the filter where each resource has one row, and several where some have more.
+	// single is the match condition where each resource has one row, and several where some have more.
 	single  cel.Expr
 	several func(anyRow func(cel.Expr) string) string
 }
@@ -81,7 +81,7 @@ func (c *compiler) isEditing(row *sharedRow, r Rule) bool {
 	return e.Sends != "" && c.library.Scope([]cel.Options{row.optionsOf[r.Name]}, "").Condition(cmp.Or(e.On, "true")) != "false"
 }
 
-// compile returns each target's filter, or "" where it would match nothing.
+// compile returns each target's match condition, or "" where it would match nothing.
 // The targets get one and the same, unless that would be too long to parse.
 func (c *compiler) compile(f filter, targets []member) []string {
 	options := map[*sharedRow]cel.Options{}
@@ -98,7 +98,7 @@ func (c *compiler) compile(f filter, targets []member) []string {
 			chosen = append(chosen, i)
 		}
 	}
-	// Halving then parts the policies, which is what shortens a filter.
+	// Halving then parts the policies, which is what shortens a match condition.
 	slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(targets[a].rows[0].Policy.Name, targets[b].rows[0].Policy.Name) })
 	filters := make([]string, len(targets))
 	var fill func(chosen []int)
@@ -123,7 +123,7 @@ func (c *compiler) compile(f filter, targets []member) []string {
 	return filters
 }
 
-// optionsFor is nil for a row that the filter has no use for.
+// optionsFor is nil for a row that the match condition has no use for.
 func (c *compiler) optionsFor(f filter, row *sharedRow) cel.Options {
 	if !slices.ContainsFunc(row.Rules, func(r Rule) bool { return f.wants(row, r) }) {
 		return nil
@@ -151,5 +151,5 @@ func (c *compiler) write(f filter, t *table) string {
 	})
 }
 
-// Plain returns a filter that has no options.
+// Plain returns a match condition that has no options.
 func (l *Language) Plain(e cel.Expr) string { return l.library.Scope(nil, "").Condition(e) }

@@ -98,7 +98,7 @@ func (c *compiler) denied(shortTests bool) cel.Expr {
 }
 
 // found is true at least for a write in which a rule finds something, unless it is spared.
-// The API server compiles a filter in time quadratic in its length, so each check's test is in it once.
+// The API server compiles a match condition in time quadratic in its length, so each check's test is in it once.
 func (c *compiler) found(spared cel.Expr) cel.Expr {
 	var byRule []cel.Expr
 	for _, rule := range c.checking() {

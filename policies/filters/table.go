@@ -10,7 +10,7 @@ import (
 	"github.com/statute-dev/statute/internal/cel"
 )
 
-// table holds the distinct options of the resources that share a filter, and which of them each resource has.
+// table holds the distinct options of the resources that share a match condition, and which of them each resource has.
 type table struct {
 	options map[*sharedRow]cel.Options
 	rows    []cel.Options

@@ -6,35 +6,35 @@ import (
 )
 
 // ahead denies an observedGeneration above metadata.generation, in status or in a condition. It denies beside Ready=False too, since a
-// value that got in would not be judged again when Ready turns True.
-var ahead = rule.Check[write]{
+// value that got in would not be evaluated again when Ready turns True.
+var ahead = rule.Check[statusWrite]{
 	Name:    "observed-generation/ahead",
 	Summary: "Status claims a generation that does not exist yet.",
 	Denies:  true,
 	Message: "{path} is {value} but metadata.generation is {generation}",
 	Remedy:  wayOut,
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w statusWrite) (violations []rule.Violation) {
 		add := func(path string, value float64, advisory bool) {
 			details := rule.Details{"value": status.Show(value), "generation": status.Show(w.Generation)}
 			violations = append(violations, rule.Violation{Path: path, Details: details, Advisory: advisory})
 		}
-		if w.Top > w.Generation && w.TopSupplied() {
+		if w.Observed > w.Generation && w.ObservedIsSupplied() {
 			// Without the retrofit, that value would have been pruned.
-			add(status.TopPath, w.Top, w.target.Schema.Retrofit.Added.Slot)
+			add(status.ObservedPath, w.Observed, w.target.Schema.Retrofit.Added.Observed)
 		}
 		for _, c := range w.Conditions {
 			if c.Value > w.Generation && c.Supplied() {
 				// Another list may be a copy, with another object's generations.
-				add(c.Path(), c.Value, !c.List.Own)
+				add(c.Path(), c.Value, !c.List.Primary)
 			}
 		}
 		return violations
 	},
 	CEL: rule.CheckCEL{
-		Finds:    "topIsAhead || anyCondition(where, condition, isAhead(where, condition))",
-		Advisory: "(topWasAdded || hasOtherLists) && !(topIsAhead && !topWasAdded) && !anyCondition(where, condition, isOwn(where) && isAhead(where, condition))",
+		Finds:    "observedIsAhead || anyCondition(where, condition, isAhead(where, condition))",
+		Advisory: "(observedWasAdded || hasOtherLists) && !(observedIsAhead && !observedWasAdded) && !anyCondition(where, condition, isPrimary(where) && isAhead(where, condition))",
 		Facts: `
-topIsAhead = top > generation && topSupplied
+observedIsAhead = observed > generation && observedIsSupplied
 isAhead(where, item) = generationIn(item) > generation && !anyStoredOfType(where, item, stored, generationIn(stored) == generationIn(item))
 `,
 	},

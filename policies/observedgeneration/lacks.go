@@ -9,57 +9,59 @@ import (
 // lackFacts are the methods below, by the same names and in the same order.
 const lackFacts cel.Facts = `
 lacksInAnyList = lacksGeneration(false)
-lacksInOwnLists = lacksGeneration(true)
-lacksGeneration(ownOnly) = (topLacks(ownOnly) || someConditionLacks(ownOnly)) && changes(ownOnly)
-someConditionLacks(ownOnly) = (needsConditions || !topCarries) && anyCondition(where, condition, lacks(ownOnly, where, condition))
-topLacks(ownOnly) = !topCarries && (needsTop || !(isUnreported || someCarries(ownOnly) || hasNothingToFill(ownOnly) || isEmpty(ownOnly)))
-changes(ownOnly) = ownOnly || isRetrofitted ? changesBeside(ownOnly ? otherFields : []) : changesStatus
-topCarries = top >= 1 || stampsTop
-lacks(ownOnly, where, item) = counts(ownOnly, where) && 'slotted' in where.is && !carries(where, item) && isChanged(where, item)
-isUnreported = top == -1 || startsAtZero && topIsZero
-someCarries(ownOnly) = anyCondition(where, condition, counts(ownOnly, where) && carries(where, condition))
-hasNothingToFill(ownOnly) = !ownsTop && !anyCondition(where, condition, counts(ownOnly, where) && 'slotted' in where.is)
-isEmpty(ownOnly) = emptyBeside(ownOnly ? otherFields : [])
-counts(ownOnly, where) = !ownOnly || isOwn(where)
-carries(where, item) = generationIn(item) >= 1 || stamps(where, item)
-readyCarry = anyCondition(where, condition, isOwnReady(where, condition))
-    && !anyCondition(where, condition, isOwnReady(where, condition) && !carries(where, condition))
-isRetrofitsOwn = (isRetrofitted && (topWasAdded || top < 1 && storedTop < 1) || top < 1 && byStatute)
+lacksInPrimaryLists = lacksGeneration(true)
+lacksGeneration(primaryOnly) = (statusLacks(primaryOnly) || someConditionLacks(primaryOnly)) && changes(primaryOnly)
+someConditionLacks(primaryOnly) = (needsConditions || !statusCarries) && anyCondition(where, condition, lacks(primaryOnly, where, condition))
+statusLacks(primaryOnly) = !statusCarries && (needsObserved || !(isUnreported || someCarries(primaryOnly) || hasNothingToFill(primaryOnly) || isEmpty(primaryOnly)))
+changes(primaryOnly) = primaryOnly || isRetrofitted ? changesBeside(primaryOnly ? otherFields : []) : changesStatus
+statusCarries = observed >= 1 || setsObserved
+lacks(primaryOnly, where, item) = counts(primaryOnly, where) && 'slotted' in where.is && !carries(where, item) && isChanged(where, item)
+isUnreported = observed == -1 || startsAtZero && observedIsZero
+someCarries(primaryOnly) = anyCondition(where, condition, counts(primaryOnly, where) && carries(where, condition))
+hasNothingToFill(primaryOnly) = !declaresObserved && !anyCondition(where, condition, counts(primaryOnly, where) && 'slotted' in where.is)
+isEmpty(primaryOnly) = emptyBeside(primaryOnly ? otherFields : [])
+counts(primaryOnly, where) = !primaryOnly || isPrimary(where)
+carries(where, item) = generationIn(item) >= 1 || edits(where, item)
+readyCarry = anyCondition(where, condition, isPrimaryReady(where, condition))
+    && !anyCondition(where, condition, isPrimaryReady(where, condition) && !carries(where, condition))
+isRetrofitsOwn = (isRetrofitted && (observedWasAdded || observed < 1 && storedObserved < 1) || observed < 1 && byStatute)
     && !changesBeside(['observedGeneration', 'conditions']) && keepsTheirs
 `
 
-// view is a write with or without its stamps, and with or without the lists that may be copies.
+// view is a write with or without its edits, and with or without the lists that may be copies.
 type view struct {
-	write
-	stamped, ownOnly bool
+	statusWrite
+	edited, primaryOnly bool
 }
 
-func (w write) ownView() view { return view{write: w, stamped: true, ownOnly: true} }
+func (w statusWrite) primaryView() view { return view{statusWrite: w, edited: true, primaryOnly: true} }
 
-func (v view) lacksGeneration() bool { return (v.topLacks() || v.someConditionLacks()) && v.changes() }
+func (v view) lacksGeneration() bool {
+	return (v.statusLacks() || v.someConditionLacks()) && v.changes()
+}
 
 func (v view) someConditionLacks() bool {
-	return (v.needsConditions || !v.topCarries()) && v.Any(v.lacks)
+	return (v.needsConditions || !v.statusCarries()) && v.Any(v.lacks)
 }
 
-func (v view) topLacks() bool {
+func (v view) statusLacks() bool {
 	excused := v.isUnreported() || v.someCarries() || v.hasNothingToFill() || v.isEmpty()
-	return !v.topCarries() && (v.needsTop || !excused)
+	return !v.statusCarries() && (v.needsObserved || !excused)
 }
 
 func (v view) changes() bool { return v.Changes(v.ignored()...) }
 
-func (v view) topCarries() bool {
-	_, stampsTop := v.topStamp()
-	return v.Top >= 1 || v.stamped && stampsTop
+func (v view) statusCarries() bool {
+	_, setsObserved := v.observedToSet()
+	return v.Observed >= 1 || v.edited && setsObserved
 }
 
 func (v view) lacks(c status.Condition) bool {
-	return v.counts(c) && c.List.Slot.Exists() && !v.carries(c) && c.Changed()
+	return v.counts(c) && c.List.Observed.Exists() && !v.carries(c) && c.Changed()
 }
 
 func (v view) isUnreported() bool {
-	return v.Top == -1 || v.target.Schema.StartsAtZero() && v.TopIsZero()
+	return v.Observed == -1 || v.target.Schema.StartsAtZero() && v.ObservedIsZero()
 }
 
 func (v view) someCarries() bool {
@@ -67,32 +69,32 @@ func (v view) someCarries() bool {
 }
 
 func (v view) hasNothingToFill() bool {
-	return !v.target.Schema.OwnsTop() && !v.Any(func(c status.Condition) bool { return v.counts(c) && c.List.Slot.Exists() })
+	return !v.target.Schema.DeclaresObserved() && !v.Any(func(c status.Condition) bool { return v.counts(c) && c.List.Observed.Exists() })
 }
 
 func (v view) isEmpty() bool { return v.Empty(v.ignored()...) }
 
-func (v view) counts(c status.Condition) bool { return !v.ownOnly || c.List.Own }
+func (v view) counts(c status.Condition) bool { return !v.primaryOnly || c.List.Primary }
 
 func (v view) carries(c status.Condition) bool {
-	_, stamps := v.conditionStamp(c)
-	return c.Value >= 1 || v.stamped && stamps
+	_, edits := v.conditionValueToSet(c)
+	return c.Value >= 1 || v.edited && edits
 }
 
 func (v view) readyCarry() bool {
-	return v.Any(status.Condition.IsOwnReady) &&
-		!v.Any(func(c status.Condition) bool { return c.IsOwnReady() && !v.carries(c) })
+	return v.Any(status.Condition.IsPrimaryReady) &&
+		!v.Any(func(c status.Condition) bool { return c.IsPrimaryReady() && !v.carries(c) })
 }
 
 // isRetrofitsOwn is true for a write in which the retrofit, or its undo, made the only change.
-func (w write) isRetrofitsOwn() bool {
+func (w statusWrite) isRetrofitsOwn() bool {
 	r := w.target.Schema.Retrofit
-	mayRestamp := r.Marked && (r.Added.Slot || w.Top < 1 && w.StoredTop < 1) || w.Top < 1 && w.byStatute
-	return mayRestamp && !w.Changes(status.Field, summary.ConditionsField) && w.KeepsTheirs()
+	mayBeRetrofits := r.IsRecorded && (r.Added.Observed || w.Observed < 1 && w.StoredObserved < 1) || w.Observed < 1 && w.byStatute
+	return mayBeRetrofits && !w.Changes(status.Field, summary.ConditionsField) && w.KeepsTheirs()
 }
 
 func (v view) ignored() []string {
-	if v.ownOnly {
+	if v.primaryOnly {
 		return v.otherFields()
 	}
 	return nil

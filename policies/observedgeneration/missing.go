@@ -8,22 +8,22 @@ import (
 	"github.com/statute-dev/statute/policies/rule"
 )
 
-// missing denies a status that says "done" and not for which generation. Denying an unsettled
+// missing denies a status that says "done" and not for which generation. Denying a not-ready
 // one would stop a controller at its first step, or leave an old Ready=True in place of a failure.
-var missing = rule.Check[write]{
+var missing = rule.Check[statusWrite]{
 	Name:    "observed-generation/missing",
 	Summary: "Status does not say which generation it describes.",
 	Denies:  true,
 	Message: "{path} carries no generation, so a stale status looks current (metadata.generation is {generation})",
 	Remedy:  wayOut + ", or if you cannot change the controller, add an exception for this check",
-	Finds: func(w write) []rule.Violation {
-		// A write is judged as though it had been stamped, so that a missed edit blocks nothing.
-		all := view{write: w, stamped: !w.atRest}
+	Finds: func(w statusWrite) []rule.Violation {
+		// A write is evaluated as though it had been edited, so that a missed edit blocks nothing.
+		all := view{statusWrite: w, edited: !w.atRest}
 		if !all.lacksGeneration() || w.isRetrofitsOwn() {
 			return nil
 		}
 		return []rule.Violation{{
-			Path:     all.emptySlot(),
+			Path:     all.fieldToFill(),
 			Details:  rule.Details{"generation": status.Show(w.Generation)},
 			Advisory: slices.ContainsFunc(excuses, func(e excuse) bool { return e.applies(w) }),
 		}}
@@ -37,16 +37,16 @@ var missing = rule.Check[write]{
 
 // excuse is a reason for which a status that lacks a generation only gets a warning.
 type excuse struct {
-	applies func(write) bool
+	applies func(statusWrite) bool
 	cel     cel.Expr
 }
 
 var excuses = []excuse{
-	{write.isErasable, "erasable"},
-	{write.Unsettled, "unsettled"},
-	{write.claimsNothing, "isSchemaless && !has(status.phase) && !has(status.state) && !anyCondition(where, condition, true)"},
-	{write.hasItWhereReadersLook, "requiresAny && readyCarry"},
-	{write.lacksItOnlyInCopies, "hasOtherLists && !lacksInOwnLists"},
+	{statusWrite.isErasable, "erasable"},
+	{statusWrite.NotReady, "notReady"},
+	{statusWrite.claimsNothing, "isSchemaless && !has(status.phase) && !has(status.state) && !anyCondition(where, condition, true)"},
+	{statusWrite.hasItWhereReadersLook, "requiresAny && readyCarry"},
+	{statusWrite.lacksItOnlyInCopies, "hasOtherLists && !lacksInPrimaryLists"},
 }
 
 func anyExcuse() cel.Expr {
@@ -58,32 +58,34 @@ func anyExcuse() cel.Expr {
 }
 
 // isErasable is true if a write through another version would drop the generation anyway.
-func (w write) isErasable() bool { return w.target.Schema.Erasable }
+func (w statusWrite) isErasable() bool { return w.target.Schema.Erasable }
 
 // claimsNothing is true for a status without a schema, a phase or conditions, such as the notes that kopf keeps there.
-func (w write) claimsNothing() bool {
+func (w statusWrite) claimsNothing() bool {
 	_, hasPhase := w.Status["phase"]
 	_, hasState := w.Status["state"]
 	return w.target.Schema.IsSchemaless() && !hasPhase && !hasState && len(w.Conditions) == 0
 }
 
-func (w write) hasItWhereReadersLook() bool { return w.requiresAny && w.ownView().readyCarry() }
+func (w statusWrite) hasItWhereReadersLook() bool {
+	return w.requiresAny && w.primaryView().readyCarry()
+}
 
 // lacksItOnlyInCopies is true if the only such conditions are in lists that may be copied from other objects.
-func (w write) lacksItOnlyInCopies() bool { return !w.ownView().lacksGeneration() }
+func (w statusWrite) lacksItOnlyInCopies() bool { return !w.primaryView().lacksGeneration() }
 
-// emptySlot is the slot that the message asks the controller to fill.
-func (v view) emptySlot() string {
-	ownsTop := v.target.Schema.OwnsTop()
+// fieldToFill is the observedGeneration field that the message asks the controller to fill.
+func (v view) fieldToFill() string {
+	declaresObserved := v.target.Schema.DeclaresObserved()
 	lacking, someLack := v.First(v.lacks)
-	slotted, someSlotted := v.First(func(c status.Condition) bool { return c.List.Slot.Exists() })
+	withField, someHaveField := v.First(func(c status.Condition) bool { return c.List.Observed.Exists() })
 	switch {
-	case v.needsTop && !v.topCarries():
-		return status.TopPath
-	case someLack && (v.needsConditions || !ownsTop):
+	case v.needsObserved && !v.statusCarries():
+		return status.ObservedPath
+	case someLack && (v.needsConditions || !declaresObserved):
 		return lacking.Path()
-	case someSlotted && !ownsTop:
-		return slotted.Path()
+	case someHaveField && !declaresObserved:
+		return withField.Path()
 	}
-	return status.TopPath
+	return status.ObservedPath
 }

@@ -8,12 +8,12 @@ import (
 
 func TestMissing(t *testing.T) {
 	ruletest.Writes(t, "observed-generation/missing", ruletest.Status, ruletest.Cases{
-		"the top level is enough":                                {New: "og: 3, conditions: [{Ready+}]"},
-		"a value that lags is legal":                             {New: "og: 1"},
-		"changed conditions that carry one suffice":              {Old: "conditions: [{Other+}]", New: "conditions: [{Ready+, og: 3}, {Other+}]"},
-		"Ready without any is denied":                            {New: "conditions: [{Ready+}]", Want: "deny"},
-		"so is a status without conditions":                      {New: "phase: Running", Want: "deny"},
-		"a dated Ready makes another condition's fault advisory": {New: "conditions: [{Ready+, og: 3}, {Other+}]", Want: "warn"},
+		"status.observedGeneration is enough":                      {New: "og: 3, conditions: [{Ready+}]"},
+		"a value that lags is legal":                               {New: "og: 1"},
+		"changed conditions that carry one suffice":                {Old: "conditions: [{Other+}]", New: "conditions: [{Ready+, og: 3}, {Other+}]"},
+		"Ready without any is denied":                              {New: "conditions: [{Ready+}]", Want: "deny"},
+		"so is a status without conditions":                        {New: "phase: Running", Want: "deny"},
+		"a dated Ready makes another condition's problem advisory": {New: "conditions: [{Ready+, og: 3}, {Other+}]", Want: "warn"},
 		"other fields may change beside a condition": {
 			Old: "conditions: [{Ready+, og: 2}]",
 			New: "x: 1, conditions: [{Ready+, og: 2}]",
@@ -29,7 +29,7 @@ func TestMissing(t *testing.T) {
 			New:   "conditions: [{Scheduled+}]",
 			Want:  "deny",
 		},
-		"nor an unsettled phase, in any letter case": {New: "phase: PENDING", Want: "warn"},
+		"nor a not-ready phase, in any letter case":  {New: "phase: PENDING", Want: "warn"},
 		"nor a first step in a usual word":           {New: "phase: Installing", Want: "warn"},
 		"nor a failure in one":                       {New: "state: SYNC_FAILED", Want: "warn"},
 		"nor an empty phase":                         {New: "phase: ''", Want: "warn"},
@@ -49,19 +49,19 @@ func TestMissing(t *testing.T) {
 			New:    "conditions: [{Ready+, og: 3}], childConditions: [{Ready+}]",
 			Want:   "warn",
 		},
-		"with no condition and no top level there is nothing to fill": {Schema: ruletest.ConditionsOnly, New: "x: 1"},
-		"a version without a slot makes it advisory":                  {Other: ruletest.NoSlot, New: "x: 1", Want: "warn"},
-		"a decimal string carries":                                    {Schema: ruletest.StringSlot, New: "og: '3'"},
-		"other text does not":                                         {Schema: ruletest.StringSlot, New: "og: abc123", Want: "deny"},
-		"nested conditions are slots":                                 {Schema: ruletest.NestedOnly, New: "parents: [{conditions: [{Ready+}]}]", Want: "deny"},
+		"with no condition and no top level there is nothing to fill":     {Schema: ruletest.ConditionsOnly, New: "x: 1"},
+		"a version without an observedGeneration field makes it advisory": {Other: ruletest.NoField, New: "x: 1", Want: "warn"},
+		"a decimal string carries":                                        {Schema: ruletest.StringField, New: "og: '3'"},
+		"other text does not":                                             {Schema: ruletest.StringField, New: "og: abc123", Want: "deny"},
+		"nested conditions are observedGeneration fields":                 {Schema: ruletest.NestedOnly, New: "parents: [{conditions: [{Ready+}]}]", Want: "deny"},
 		"moving a nested condition changes nothing": {
 			Schema: ruletest.NestedOnly,
 			Old:    "parents: [{conditions: [{Other+}]}]",
 			New:    "parents: [{conditions: [{Ready+, og: 3}]}, {conditions: [{Other+}]}]",
 		},
-		"a schema without a slot is not judged": {Schema: ruletest.NoSlot, New: "x: 1"},
-		"nor is a slot that the retrofit added": {Schema: ruletest.NoSlot, Retrofitted: true, New: "conditions: [{Ready+}]"},
-		"TopLevel demands that slot": {
+		"a schema without an observedGeneration field is not evaluated": {Schema: ruletest.NoField, New: "x: 1"},
+		"nor is an observedGeneration field that the retrofit added":    {Schema: ruletest.NoField, Retrofitted: true, New: "conditions: [{Ready+}]"},
+		"TopLevel demands that observedGeneration field": {
 			Rules: "observedGeneration: {require: TopLevel}",
 			New:   "conditions: [{Ready+, og: 3}]",
 			Want:  "deny",
@@ -80,6 +80,6 @@ func TestMissing(t *testing.T) {
 			Rules: "observedGeneration: {require: Both, stampFrom: TopLevel}",
 			New:   "og: 3, conditions: [{Ready+}]",
 		},
-		"wrongly typed fields are judged": {Old: "conditions: x", New: "og: [1], conditions: [1, null]", Want: "deny"},
+		"wrongly typed fields are evaluated": {Old: "conditions: x", New: "og: [1], conditions: [1, null]", Want: "deny"},
 	})
 }

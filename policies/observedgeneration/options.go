@@ -15,34 +15,34 @@ import (
 // Name is the rule's.
 const Name = "observed-generation"
 
-// Require names the slots that a write must fill.
+// Require names the observedGeneration fields that a write must fill.
 type Require string
 
 const (
 	requireAny        Require = "Any"
-	requireTop        Require = "TopLevel"
+	requireStatus     Require = "TopLevel"
 	requireConditions Require = "Conditions"
 	requireBoth       Require = "Both"
 )
 
 // Values lists the choices.
 func (Require) Values() []string {
-	return format.Strings([]Require{requireAny, requireTop, requireConditions, requireBoth})
+	return format.Strings([]Require{requireAny, requireStatus, requireConditions, requireBoth})
 }
 
-// Source names where a stamp comes from.
+// Source names where the generation that Statute sets comes from.
 type Source string
 
 const (
 	fromNone       Source = "None"
-	fromTop        Source = "TopLevel"
+	fromStatus     Source = "TopLevel"
 	fromConditions Source = "Conditions"
 	fromGeneration Source = "Generation"
 )
 
 // Values lists the choices.
 func (Source) Values() []string {
-	return format.Strings([]Source{fromNone, fromTop, fromConditions, fromGeneration})
+	return format.Strings([]Source{fromNone, fromStatus, fromConditions, fromGeneration})
 }
 
 // Options configures the rule.
@@ -55,7 +55,7 @@ type Options struct {
 	StampFrom       Source   `json:"stampFrom"`
 }
 
-// Default accepts a generation in any slot and stamps nothing.
+// Default accepts a generation in any observedGeneration field and sets none.
 func (o *Options) Default() {
 	*o = Options{
 		Limited:         check.Unlimited(),
@@ -88,11 +88,11 @@ func (o *Options) Vocabulary() status.Vocabulary {
 	}
 }
 
-// StampsGeneration reports whether the stamp is the stored generation.
-func (o *Options) StampsGeneration() bool { return o.StampFrom == fromGeneration }
+// SetsGeneration reports whether Statute sets the stored generation.
+func (o *Options) SetsGeneration() bool { return o.StampFrom == fromGeneration }
 
-// StampsTop reports whether stampFrom fills the top level.
-func (o *Options) StampsTop() bool { return o.StampsGeneration() || o.StampFrom == fromConditions }
+// SetsObserved reports whether stampFrom fills status.observedGeneration.
+func (o *Options) SetsObserved() bool { return o.SetsGeneration() || o.StampFrom == fromConditions }
 
 // Bind implements rule.Options.
 func (o *Options) Bind(t rule.Target) *rule.Bound {
@@ -104,11 +104,11 @@ func (o *Options) Bind(t rule.Target) *rule.Bound {
 		target:          t,
 		source:          o.StampFrom,
 		requiresAny:     o.Require == requireAny,
-		needsTop:        v.OwnsTop() && (o.Require == requireTop || o.Require == requireBoth),
+		needsObserved:   v.DeclaresObserved() && (o.Require == requireStatus || o.Require == requireBoth),
 		needsConditions: o.Require == requireConditions || o.Require == requireBoth,
 	}
-	if (v.Retrofit.SlotAdded || v.Retrofit.Added.Assume) && o.StampFrom != fromGeneration {
-		// That top level is the retrofit's own stamp. Copying to or from it would never settle.
+	if (v.Retrofit.FieldAdded || v.Retrofit.Added.Assume) && o.StampFrom != fromGeneration {
+		// status.observedGeneration is the retrofit's own. Copying to or from it would never settle.
 		g.source = fromNone
 	}
 	return Rule.Bind(g.read, g.celOptions)
@@ -116,5 +116,5 @@ func (o *Options) Bind(t rule.Target) *rule.Bound {
 
 // CanFill reports whether anyone is expected to put a generation into this version.
 func (o *Options) CanFill(v summary.Version) bool {
-	return v.HasSlot() || v.Retrofit.Added.Slot && o.StampsGeneration()
+	return v.HasGenerationField() || v.Retrofit.Added.Observed && o.SetsGeneration()
 }

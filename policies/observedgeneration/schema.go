@@ -12,7 +12,7 @@ func (o *Options) CheckSchema(v summary.Version) (findings []check.Finding) {
 		return nil
 	}
 	if !o.CanFill(v) {
-		findings = append(findings, check.New("schema/no-observed-generation", status.TopPath,
+		findings = append(findings, check.New("schema/no-observed-generation", status.ObservedPath,
 			"the controller cannot store an observedGeneration, so a stale Ready looks current and the observed-generation rule is inactive; "+
 				"add the field with `statute lint --patch`").InVersion(v.Name))
 	}

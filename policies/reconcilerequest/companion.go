@@ -8,12 +8,12 @@ import (
 
 // companion warns when forceAt, or the like, is set to another value than the request. One stays behind
 // after each plain request, so on a stored object it means nothing.
-var companion = rule.Check[write]{
+var companion = rule.Check[annotationWrite]{
 	Name:    "reconcile-request/companion",
 	Summary: "A companion such as forceAt differs from the request, so the controller will not act on it.",
 	Message: "{companion} is {value}, which differs from {request}, so the controller will not act on it",
 	Remedy:  "set both to the same value in one write",
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w annotationWrite) (violations []rule.Violation) {
 		token, requested := w.now[w.requestKey()].(string)
 		if w.atRest {
 			// A manifest has its aliases copied when it is applied.

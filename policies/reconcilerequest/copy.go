@@ -13,8 +13,8 @@ import (
 
 // copyAlias gives the canonical key the value of an alias that changes. Moving it
 // would make each later apply put an old token back over a newer request.
-var copyAlias = rule.Edit[write]{
-	Makes: func(w write) (edits []jsonmap.Assignment) {
+var copyAlias = rule.Edit[annotationWrite]{
+	Makes: func(w annotationWrite) (edits []jsonmap.Assignment) {
 		values := w.settled()
 		if !w.fits(values) {
 			return nil
@@ -41,7 +41,7 @@ respellsTime = isRewritten(requestKey) && [annotations[requestKey]].exists(token
 }
 
 // settled returns the values that the request key and its companions should have.
-func (w write) settled() map[string]string {
+func (w annotationWrite) settled() map[string]string {
 	values := map[string]string{}
 	given, requested, _ := w.resolve(w.requestKey())
 	token := given
@@ -64,7 +64,7 @@ func (w write) settled() map[string]string {
 }
 
 // fits reports whether the annotations would stay within the API server's limit on their size.
-func (w write) fits(values map[string]string) bool {
+func (w annotationWrite) fits(values map[string]string) bool {
 	all := map[string]string{}
 	for key, value := range w.now {
 		all[key], _ = value.(string)

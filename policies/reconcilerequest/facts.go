@@ -12,15 +12,15 @@ import (
 	"github.com/statute-dev/statute/policies/rule"
 )
 
-// write has an object's annotations.
-type write struct {
+// annotationWrite has an object's annotations.
+type annotationWrite struct {
 	*Options
 	now, was map[string]any
 	atRest   bool
 }
 
-func (o *Options) read(r check.Request) (write, bool) {
-	return write{o, jsonmap.Map(r.Object, "metadata", "annotations"), jsonmap.Map(r.Old, "metadata", "annotations"), r.AtRest}, true
+func (o *Options) read(r check.Request) (annotationWrite, bool) {
+	return annotationWrite{o, jsonmap.Map(r.Object, "metadata", "annotations"), jsonmap.Map(r.Old, "metadata", "annotations"), r.AtRest}, true
 }
 
 // AliasIn returns the alias of the request key that an object has, or the one that counts among several.
@@ -46,14 +46,14 @@ func (o *Options) knownKeys() []string {
 func (o *Options) normalises() bool { return o.Values == rfc3339 }
 
 // changed is true for a value that is added or changed. Removal is no request.
-func (w write) changed(key string) (string, bool) {
+func (w annotationWrite) changed(key string) (string, bool) {
 	value, has := w.now[key].(string)
 	return value, has && w.was[key] != value
 }
 
 // changedAlias returns the changed alias of a key that is listed first. A
 // listed spelling goes before the other cases of its letters.
-func (w write) changedAlias(canonical string) (best string, found bool) {
+func (w annotationWrite) changedAlias(canonical string) (best string, found bool) {
 	listed := []string{canonical}
 	if canonical == w.requestKey() {
 		listed = append(listed, format.Strings(w.Aliases)...)
@@ -84,7 +84,7 @@ func foldAll(keys []string) []string {
 }
 
 // resolve returns the value that a key should have, before normalising.
-func (w write) resolve(key string) (value string, present, copied bool) {
+func (w annotationWrite) resolve(key string) (value string, present, copied bool) {
 	value, changed := w.changed(key)
 	_, present = w.now[key].(string)
 	// A new spelling of the stored time is about to become the stored value again.
@@ -109,9 +109,9 @@ func (o *Options) celOptions() cel.Options {
 }
 
 // Rule is the whole rule. Its short test passes an object without companions, and without a new key that is like one that is read.
-var Rule = rule.Rule[write]{
+var Rule = rule.Rule[annotationWrite]{
 	Name:   Name,
-	Checks: []rule.Check[write]{companion, unknownKey},
+	Checks: []rule.Check[annotationWrite]{companion, unknownKey},
 	Edit:   copyAlias,
 	CEL: rule.CEL{
 		Passes:    "!has(object.metadata.annotations) || !companionKeys.exists(key, key in annotations) && !mayAddTypo",

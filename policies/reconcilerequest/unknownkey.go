@@ -15,12 +15,12 @@ import (
 const maxTypos = 2
 
 // unknownKey warns of a new annotation that is nearly the request key, or a companion.
-var unknownKey = rule.Check[write]{
+var unknownKey = rule.Check[annotationWrite]{
 	Name:    "reconcile-request/unknown-key",
 	Summary: "An annotation is nearly the key that the controller reads.",
 	Message: "no controller reads {key}",
 	Remedy:  "use {meant}",
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w annotationWrite) (violations []rule.Violation) {
 		for _, key := range slices.Sorted(maps.Keys(w.now)) {
 			_, isOld := w.was[key]
 			if meant := w.meantBy(key); meant != "" && !isOld {

@@ -18,12 +18,12 @@ type triggers struct {
 	requestKey string
 }
 
-type write struct {
+type specWrite struct {
 	check.Request
 	*triggers
 }
 
-func (t *triggers) read(r check.Request) (write, bool) { return write{r, t}, true }
+func (t *triggers) read(r check.Request) (specWrite, bool) { return specWrite{r, t}, true }
 
 // Sets reports whether a request gives a field a new value that asks for something. The schema has its defaults.
 func Sets(w check.Request, dotted string, field summary.Field) bool {
@@ -70,9 +70,9 @@ func hasBuiltin() cel.Expr {
 }
 
 // Rule is the whole rule. Its short test passes a spec without any of the names.
-var Rule = rule.Rule[write]{
+var Rule = rule.Rule[specWrite]{
 	Name:   Name,
-	Checks: []rule.Check[write]{set},
+	Checks: []rule.Check[specWrite]{set},
 	CEL: rule.CEL{
 		Decidable: "true",
 		Passes:    cel.And(cel.Not(hasBuiltin()), "!moreTriggers.exists(name, name in spec)", "oddTriggersSet == []"),

@@ -9,13 +9,13 @@ import (
 )
 
 // set denies setting or changing a field such as spec.reconcileAt.
-var set = rule.Check[write]{
+var set = rule.Check[specWrite]{
 	Name:    "spec-trigger/set",
 	Summary: "A one-time request is set in spec.",
 	Denies:  true,
 	Message: "{path} is a one-time request, not desired state",
 	Remedy:  "{remedy}",
-	Finds: func(w write) (violations []rule.Violation) {
+	Finds: func(w specWrite) (violations []rule.Violation) {
 		for _, path := range w.options.Denied() {
 			if Sets(w.Request, path, w.fields[path]) {
 				violations = append(violations, rule.Violation{Path: path, Details: rule.Details{"remedy": w.remedy(path)}})
@@ -30,7 +30,7 @@ var set = rule.Check[write]{
 	},
 }
 
-func (w write) remedy(path string) string {
+func (w specWrite) remedy(path string) string {
 	letPass := "list it in specTrigger.allow"
 	if w.options.isListed(path) {
 		letPass = "take it out of specTrigger.fields (specTrigger.allow is for built-in names)"

@@ -9,8 +9,8 @@ import (
 )
 
 // damp turns a write that says nothing new into one that keeps its resourceVersion and causes no watch event.
-var damp = rule.Edit[write]{
-	Makes: func(w write) []jsonmap.Assignment {
+var damp = rule.Edit[repeatedWrite]{
+	Makes: func(w repeatedWrite) []jsonmap.Assignment {
 		if !w.damp || slices.ContainsFunc(w.undo, reordersHistory) {
 			return nil
 		}

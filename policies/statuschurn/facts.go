@@ -55,8 +55,8 @@ func (n *node) at(path fieldpath.Path) *node {
 	return n
 }
 
-// write is a write to /status that says nothing new.
-type write struct {
+// repeatedWrite is a write to /status that says nothing new.
+type repeatedWrite struct {
 	*churn
 	change check.Request
 	// undo gives status its stored value again.
@@ -65,16 +65,16 @@ type write struct {
 	reorders bool
 }
 
-func (c *churn) read(change check.Request) (write, bool) {
+func (c *churn) read(change check.Request) (repeatedWrite, bool) {
 	for _, reorders := range []bool{false, true} {
 		compared := comparison{maxHold: c.maxHold, reorders: reorders}
 		if !compared.alike(c.status, change.Object["status"], change.Old["status"], fieldpath.At("status")) {
 			continue
 		}
 		slices.SortFunc(compared.undo, func(a, b jsonmap.Assignment) int { return cmp.Compare(a.At.JSON(), b.At.JSON()) })
-		return write{churn: c, change: change, undo: compared.undo, reorders: reorders}, compared.undo != nil
+		return repeatedWrite{churn: c, change: change, undo: compared.undo, reorders: reorders}, compared.undo != nil
 	}
-	return write{}, false
+	return repeatedWrite{}, false
 }
 
 // celOptions give the tree as sets of dotted paths, in which a list's items have the path of the list.
@@ -122,9 +122,9 @@ const saysSomethingNew = `size(status) != size(storedStatus) || size(status) <= 
 	|| !alikeStatus(true, true)`
 
 // Rule is the whole rule. Its short test passes each write that says something new.
-var Rule = rule.Rule[write]{
+var Rule = rule.Rule[repeatedWrite]{
 	Name:   Name,
-	Checks: []rule.Check[write]{timestampOnly, reordered},
+	Checks: []rule.Check[repeatedWrite]{timestampOnly, reordered},
 	Edit:   damp,
 	CEL: rule.CEL{
 		Decidable: "true",

@@ -32,7 +32,7 @@ type Mender struct {
 	// Resource has the storage version, since a write through another prunes what that one lacks.
 	Resource schema.GroupVersionResource
 
-	stamper   retrofit.Stamper
+	mutator   retrofit.Mutator
 	leftovers retrofit.Leftovers
 }
 
@@ -62,7 +62,7 @@ func NewMender(setup retrofit.Setup, past retrofit.Past) (Mender, bool) {
 	m := Mender{
 		Setup:     setup,
 		Resource:  setup.GroupResource().WithVersion(v.Name),
-		stamper:   setup.Stamper(v.Name),
+		mutator:   setup.Mutator(v.Name),
 		leftovers: retrofit.Leftovers{Version: v, Past: past, FollowsRule: setup.StampFromSetsStatus},
 	}
 	if setup.IsRetrofitted() {
@@ -74,14 +74,14 @@ func NewMender(setup retrofit.Setup, past retrofit.Past) (Mender, bool) {
 // Need is false for an object that is as it should be. The patch for that changes nothing.
 func (m Mender) Need(o *unstructured.Unstructured) (Need, bool) {
 	need := Need{NamespacedName: types.NamespacedName{Namespace: o.GetNamespace(), Name: o.GetName()}, resourceVersion: o.GetResourceVersion()}
-	needs := m.IsRetrofitted() && m.stamper.Missed(o.Object) != nil
+	needs := m.IsRetrofitted() && m.mutator.Missed(o.Object) != nil
 	if !m.IsRetrofitted() {
 		need.Edits = jsonmap.Patch(m.leftovers.In(o.Object))
 		need.reapply = m.leftovers.Reapply(o.Object)
 		needs = need.Edits != nil
 	}
-	isStale := needs && m.stamper.IsStale(o.Object)
-	need.Assumes = (!needs || isStale) && m.stamper.AwaitsAssumption(o.Object)
+	isStale := needs && m.mutator.IsStale(o.Object)
+	need.Assumes = (!needs || isStale) && m.mutator.AwaitsAssumption(o.Object)
 	switch {
 	case !needs && !need.Assumes:
 		return need, false
@@ -90,7 +90,7 @@ func (m Mender) Need(o *unstructured.Unstructured) (Need, bool) {
 	case m.IsConverted(o.Object):
 		need.Wait = "its status was last written through another version"
 	}
-	need.Sign = m.stamper.Reader.Sign(o.Object)
+	need.Sign = m.mutator.Reader.Sign(o.Object)
 	return need, true
 }
 

@@ -19,7 +19,7 @@ import (
 	"github.com/statute-dev/statute/retrofit"
 )
 
-// tick also paces the search of CRDs that are not known to have had the mark.
+// tick also paces the search of CRDs that are not known to have been retrofitted.
 const tick = 250 * time.Millisecond
 
 // Repairer watches each retrofitted resource, and each other one until it has nothing of Statute's.
@@ -27,16 +27,16 @@ type Repairer struct {
 	Objects dynamic.Interface
 	Lister  rest.Interface
 	Rights  Rights
-	// Stamps reports whether the API server sends a resource's status writes for their stamp.
-	Stamps func(schema.GroupResource) bool
+	// Sends reports whether the API server sends a resource's status writes to the retrofit.
+	Sends func(schema.GroupResource) bool
 	// Setups returns those of all CRDs, at another address whenever one has changed.
 	Setups  func() *[]retrofit.Setup
 	Log     logr.Logger
 	Metrics Metrics
 
 	grants grants
-	// hadMark has the resources that this process has seen with the mark.
-	hadMark map[schema.GroupResource]bool
+	// wasRetrofitted has the resources that this process has seen retrofitted.
+	wasRetrofitted map[schema.GroupResource]bool
 	// watches keeps those that have ended, so that a CRD is searched again only when it changes.
 	watches map[schema.GroupResource]*watched
 	seen    *[]retrofit.Setup
@@ -52,7 +52,7 @@ type Metrics struct {
 
 // Run repairs until ctx ends.
 func (r *Repairer) Run(ctx context.Context) {
-	r.hadMark = map[schema.GroupResource]bool{}
+	r.wasRetrofitted = map[schema.GroupResource]bool{}
 	r.watches = map[schema.GroupResource]*watched{}
 	var running sync.WaitGroup
 	defer r.Metrics.Unstamped.Reset()
@@ -81,7 +81,7 @@ func (r *Repairer) follow(setups *[]retrofit.Setup) {
 	for _, crd := range *setups {
 		resource := crd.GroupResource()
 		if crd.IsRetrofitted() {
-			r.hadMark[resource] = true
+			r.wasRetrofitted[resource] = true
 		}
 		if w := r.watches[resource]; w != nil && reflect.DeepEqual(w.mender.CRD, crd.CRD) {
 			kept[resource] = w
@@ -98,7 +98,7 @@ func (r *Repairer) follow(setups *[]retrofit.Setup) {
 }
 
 func (r *Repairer) pastOf(crd retrofit.Setup) retrofit.Past {
-	if resource := crd.GroupResource(); r.hadMark[resource] || r.grants.names(resource) || crd.HasLabel() {
+	if resource := crd.GroupResource(); r.wasRetrofitted[resource] || r.grants.names(resource) || crd.HasLabel() {
 		return retrofit.WasRetrofitted
 	}
 	return retrofit.UnknownPast
@@ -110,7 +110,7 @@ func (r *Repairer) startable() []*watched {
 	searching := false
 	r.unwatched = slices.DeleteFunc(r.unwatched, func(crd retrofit.Setup) bool {
 		past := r.pastOf(crd)
-		if crd.IsRetrofitted() && !r.Stamps(crd.GroupResource()) || searching && past == retrofit.UnknownPast {
+		if crd.IsRetrofitted() && !r.Sends(crd.GroupResource()) || searching && past == retrofit.UnknownPast {
 			return false
 		}
 		if mender, mends := NewMender(crd, past); mends {

@@ -18,7 +18,7 @@ type Rights struct {
 	Client rest.Interface
 }
 
-// askingTime leaves time to answer within an entry's timeout.
+// askingTime leaves time to answer within a webhook's timeout.
 const askingTime = time.Second
 
 // Needs lists what repair does with a resource.

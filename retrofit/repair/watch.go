@@ -145,6 +145,6 @@ func (w *watched) noteRights(refusal error) {
 		w.Metrics.RepairForbidden.DeleteLabelValues(w.name())
 	case !wasForbidden:
 		w.Metrics.RepairForbidden.WithLabelValues(w.name()).Set(1)
-		w.Log.Info("may not repair missed stamps; run `statute retrofit` on the CRD", "resource", w.name(), "error", refusal.Error())
+		w.Log.Info("may not repair missed writes; run `statute retrofit` on the CRD", "resource", w.name(), "error", refusal.Error())
 	}
 }

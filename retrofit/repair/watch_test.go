@@ -20,7 +20,7 @@ import (
 	"github.com/statute-dev/statute/retrofit"
 )
 
-const missed, stamped = "status: {og: 0, conditions: [{Ready+, og: 3}]}", "status: {og: 3, conditions: [{Ready+, og: 3}]}"
+const missed, mutated = "status: {og: 0, conditions: [{Ready+, og: 3}]}", "status: {og: 3, conditions: [{Ready+, og: 3}]}"
 
 // bench is a watch whose API server gives one answer to each patch, and refuses it if that is empty.
 type bench struct {
@@ -70,9 +70,9 @@ func TestAMissedStampIsRepairedOnceItHasRested(t *testing.T) {
 		after          time.Duration
 		want           string
 	}{
-		"one that was stamped":        {stamped, stamped, Rest, "0 patches, 0 repaired, 0 failing"},
-		"one that was just written":   {missed, stamped, 0, "0 patches, 0 repaired, 0 failing"},
-		"one that has rested":         {missed, stamped, Rest, "1 patches, 1 repaired, 0 failing"},
+		"one that was stamped":        {mutated, mutated, Rest, "0 patches, 0 repaired, 0 failing"},
+		"one that was just written":   {missed, mutated, 0, "0 patches, 0 repaired, 0 failing"},
+		"one that has rested":         {missed, mutated, Rest, "1 patches, 1 repaired, 0 failing"},
 		"the webhook is out of reach": {missed, missed, Rest, "1 patches, 0 repaired, 1 failing"},
 	} {
 		b := newBench(t, test.answer)
@@ -91,7 +91,7 @@ func TestOnlyAChangeThatMattersPutsARepairOff(t *testing.T) {
 		"status: {og: 0, conditions: [{Ready+, og: 3, lastHeartbeatTime: now}]}": 1,
 		"status: {og: 0, conditions: [{Ready-, og: 3}]}":                         0,
 	} {
-		b := newBench(t, stamped)
+		b := newBench(t, mutated)
 		b.store("cart", missed)
 		rested := b.dueAt(time.Now().Add(time.Hour))[0].due
 		b.store("cart", next)

@@ -34,7 +34,7 @@ func New(w io.Writer, config string) Log {
 	return Log{zapr.NewLogger(zap.New(core, zap.ErrorOutput(zapcore.AddSync(io.Discard)))).WithValues("config", config)}
 }
 
-// Of returns the log of one run of a server. What one says is in force does not depend on the others.
+// Of returns the log of one run of a server. What one says is active does not depend on the others.
 func (l Log) Of(replica string) Log { return Log{l.logger.WithValues("replica", replica)} }
 
 // Admission records one call. Whoever reaches the port chooses the request's text, so each field is cut.
@@ -98,15 +98,15 @@ func (l Log) Exception(e config.NamedException) {
 	)
 }
 
-// Vouching is what a replica knows to be in force: all that it has enrolled, apart from Stale, until a time. A Reason says why nothing is.
-type Vouching struct {
+// Activity is what a replica knows to be at work: all that it has enrolled, apart from Stale, until a time. A Reason says why nothing is.
+type Activity struct {
 	Until  time.Time
 	Stale  []string
 	Reason string
 }
 
-// SelfCheck records what is in force.
-func (l Log) SelfCheck(v Vouching) {
+// SelfCheck records what is active.
+func (l Log) SelfCheck(v Activity) {
 	if v.Reason != "" {
 		l.logger.Info("self-check", "inForce", false, "reason", v.Reason)
 	} else {
@@ -114,7 +114,7 @@ func (l Log) SelfCheck(v Vouching) {
 	}
 }
 
-// Stopped records that the replica vouches for nothing any more.
+// Stopped records that the replica is no longer active.
 func (l Log) Stopped() { l.logger.Info("stopped") }
 
 // Released records that a policy no longer governs a resource.

@@ -60,7 +60,7 @@ func BenchmarkCycleAmong10000Objects(b *testing.B) {
 // BenchmarkTenTimesAsLarge reports the time for ten times the conditions and annotations, as a ratio.
 func BenchmarkTenTimesAsLarge(b *testing.B) {
 	s := ruletest.Case{Rules: "observedGeneration: {stampFrom: Generation}, statusChurn: {damp: true}"}.Snapshot(b)
-	judge := func(size int) func() time.Duration {
+	evaluate := func(size int) func() time.Duration {
 		object := func(value int) string {
 			var conditions, keys strings.Builder
 			for i := range size {
@@ -79,7 +79,7 @@ func BenchmarkTenTimesAsLarge(b *testing.B) {
 			return time.Since(start)
 		}
 	}
-	small, large := judge(200), judge(2000)
+	small, large := evaluate(200), evaluate(2000)
 	var smallTime, largeTime time.Duration
 	for b.Loop() {
 		// Equal work on both sides gives each an equal share of the garbage collector.

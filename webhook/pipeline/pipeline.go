@@ -34,7 +34,7 @@ type Snapshot struct {
 // retrofitted is a version whose status writes the retrofit edits.
 type retrofitted struct {
 	config.Resource
-	stamper retrofit.Stamper
+	mutator retrofit.Mutator
 }
 
 // New joins a config with CRDs. Requests in the excluded namespaces meet only the retrofit.
@@ -45,7 +45,7 @@ func New(c *config.Config, crds []config.Resource, excludedNamespaces []string) 
 		s.Setups = append(s.Setups, r.Retrofit())
 		for _, version := range r.Versions() {
 			if retrofit.Mutates(r.Version(version)) {
-				s.retrofitted[r.GroupResource().WithVersion(version)] = retrofitted{r, r.Retrofit().Stamper(version)}
+				s.retrofitted[r.GroupResource().WithVersion(version)] = retrofitted{r, r.Retrofit().Mutator(version)}
 				s.noteRetrofit(r.GroupResource())
 			}
 		}
@@ -94,7 +94,7 @@ func (s *Snapshot) Retrofit(r check.Request) policies.Decision {
 		return policies.Decision{}
 	}
 	version := s.retrofitted[r.Resource]
-	return policies.Decision{Edits: policies.NewEdits(version.Policy.Name, retrofit.Name, check.Warn, version.stamper.Stamp(r))}
+	return policies.Decision{Edits: policies.NewEdits(version.Policy.Name, retrofit.Name, check.Warn, version.mutator.Mutate(r))}
 }
 
 // Knows reports whether Statute has asked for the request's resource.

@@ -23,7 +23,7 @@ import (
 )
 
 // forAll fails too if the property held only because it hardly ever applied.
-func forAll(t *testing.T, property func(*pipeline.Snapshot, check.Request) (applies bool, fault string)) {
+func forAll(t *testing.T, property func(*pipeline.Snapshot, check.Request) (applies bool, problem string)) {
 	t.Helper()
 	t.Parallel()
 	applied := 0
@@ -34,9 +34,9 @@ func forAll(t *testing.T, property func(*pipeline.Snapshot, check.Request) (appl
 		}
 		for range 200 {
 			c := scenario.Next()
-			applies, fault := property(scenario.Snapshot, c)
-			if fault != "" {
-				t.Fatalf("seed %d: %s\n%s", seed, fault, scenario.Explain(c))
+			applies, problem := property(scenario.Snapshot, c)
+			if problem != "" {
+				t.Fatalf("seed %d: %s\n%s", seed, problem, scenario.Explain(c))
 			}
 			if applies {
 				applied++
@@ -100,7 +100,7 @@ func withoutTranslation(s *pipeline.Snapshot, c check.Request, object map[string
 	if all, isList := status["conditions"].([]any); at >= 0 && isList {
 		status["conditions"] = injected.Without(all)
 	}
-	if at >= 0 && (status["conditions"] == nil || cmp.Equal(status["conditions"], []any{}) || s.Resources[at].Version(c.Resource.Version).Retrofit.OnlyOwnConditions) {
+	if at >= 0 && (status["conditions"] == nil || cmp.Equal(status["conditions"], []any{}) || s.Resources[at].Version(c.Resource.Version).Retrofit.OnlyInjectedConditions) {
 		delete(status, "conditions")
 	}
 	return object

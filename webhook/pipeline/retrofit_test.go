@@ -53,7 +53,7 @@ func TestASecondPassEditsNoSchemaAndUndoRestoresIt(t *testing.T) {
 	})
 }
 
-// controller writes random statuses. It patches, or else replaces as a typed client does, which drops the top level.
+// controller writes random statuses. It patches, or else replaces as a typed client does, which drops status.observedGeneration.
 type controller struct {
 	*rand.Rand
 	patches    bool
@@ -82,7 +82,7 @@ func (c *controller) status(stored map[string]any) map[string]any {
 	return status
 }
 
-// withoutTop is the write as it would be without the retrofit, since the controller never sets the top level.
+// withoutTop is the write as it would be without the retrofit, since the controller never sets status.observedGeneration.
 func withoutTop(c check.Request) check.Request {
 	c.Old, c.Object = runtime.DeepCopyJSON(c.Old), runtime.DeepCopyJSON(c.Object)
 	unstructured.RemoveNestedField(c.Old, "status", "observedGeneration")

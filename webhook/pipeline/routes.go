@@ -15,7 +15,7 @@ import (
 	"github.com/statute-dev/statute/retrofit"
 )
 
-// language panics on a fault in Statute's own CEL, which the golden tests have ruled out.
+// language panics on a problem in Statute's own CEL, which the golden tests have ruled out.
 var language = sync.OnceValue(func() *filters.Language {
 	edit := rule.EditCEL{Sends: retrofit.SendsCEL, Facts: retrofit.Facts, Everywhere: true}
 	rules := append(config.Descriptions(), rule.Description{Name: retrofit.Name, Edit: edit})
@@ -55,7 +55,7 @@ func (s *Snapshot) targets() []filters.Target {
 }
 
 func (r retrofitted) rule() filters.Rule {
-	options := func() cel.Options { return r.Retrofit().CELOptions(r.stamper.Version.Name) }
+	options := func() cel.Options { return r.Retrofit().CELOptions(r.mutator.Version.Name) }
 	return filters.Rule{Name: retrofit.Name, Mode: check.Warn, Options: options}
 }
 

@@ -14,15 +14,15 @@ import (
 	"github.com/statute-dev/statute/policies/filters"
 )
 
-// Every write in the cluster pays for every entry, and a large configuration takes seconds to apply.
+// Every write in the cluster pays for every webhook, and a large configuration takes seconds to apply.
 const (
-	maxEntries = 100
-	maxBytes   = 768_000
-	// maxFilter is the limit of the API server's CEL parser.
-	maxFilter = 100_000
+	maxWebhooks = 100
+	maxBytes    = 768_000
+	// maxCondition is the limit of the API server's CEL parser.
+	maxCondition = 100_000
 )
 
-// class is the routes that need the same entries. They fit or go coarse together.
+// class is the routes that need the same webhooks. They fit or go coarse together.
 type class struct {
 	shapes []shape
 	routes []filters.Route
@@ -30,7 +30,7 @@ type class struct {
 
 func (c class) isByLabel() bool { return c.shapes[0].label != "" }
 
-// rank puts first what would cost most to send unfiltered, or lose most by failing open.
+// rank puts first what would cost most to send without match conditions, or lose most by failing open.
 // A child that is selected by label costs least, since it keeps its selector.
 func (c class) rank() int {
 	switch {
@@ -44,16 +44,16 @@ func (c class) rank() int {
 	return 2
 }
 
-// Build returns the configuration, and the resources that it sends unfiltered
-// and fail-open because their filters did not fit or were refused.
+// Build returns the configuration, and the resources that it sends without match conditions
+// and fail-open because their match conditions did not fit or were refused.
 func (b Builder) Build(routes []filters.Route) (Configuration, []string) {
 	kept, demoted := b.classes(routes)
-	// Each label needs an entry for its selector. If those alone are too many, nothing else gives way to them.
-	tooManyLabels := len(b.configuration(nil, slices.Concat(demoted, kept), false).Webhooks) > maxEntries
+	// Each label needs a webhook for its selector. If those alone are too many, nothing else gives way to them.
+	tooManyLabels := len(b.configuration(nil, slices.Concat(demoted, kept), false).Webhooks) > maxWebhooks
 	build := func(n int, separate bool) (Configuration, bool) {
 		config := b.configuration(kept[:n], slices.Concat(demoted, kept[n:]), separate)
 		canShrink := !tooManyLabels || n > 0 && kept[n-1].isByLabel()
-		if len(config.Webhooks) > maxEntries && (separate || canShrink) {
+		if len(config.Webhooks) > maxWebhooks && (separate || canShrink) {
 			return config, false
 		}
 		data, err := json.Marshal(config)
@@ -62,7 +62,7 @@ func (b Builder) Build(routes []filters.Route) (Configuration, []string) {
 	n := len(kept)
 	config, fits := build(n, true)
 	if !fits {
-		// Letting /status share an entry with an equal filter loses nothing, so that goes first.
+		// Letting /status share a webhook with an equal match condition loses nothing, so that goes first.
 		n = sort.Search(len(kept), func(n int) bool {
 			_, fits := build(n+1, false)
 			return !fits
@@ -98,7 +98,7 @@ func (b Builder) classes(routes []filters.Route) (kept, demoted []class) {
 		return cmp.Or(cmp.Compare(x.rank(), y.rank()), cmp.Compare(x.shapes[0].label, y.shapes[0].label), cmp.Compare(len(y.routes), len(x.routes)))
 	})
 	for _, c := range all {
-		if slices.ContainsFunc(c.shapes, func(s shape) bool { return len(s.filter) > maxFilter || b.Rejected[s.filter] }) {
+		if slices.ContainsFunc(c.shapes, func(s shape) bool { return len(s.condition) > maxCondition || b.Rejected[s.condition] }) {
 			demoted = append(demoted, c)
 		} else {
 			kept = append(kept, c)
@@ -107,12 +107,12 @@ func (b Builder) classes(routes []filters.Route) (kept, demoted []class) {
 	return kept, demoted
 }
 
-// coarsened is the one fail-open entry without a filter that takes the place of a class's. The stamp keeps a path of its own.
+// coarsened is the one fail-open webhook without a match condition that takes the place of a class's. The retrofit keeps a path of its own.
 func (c class) coarsened() []shape {
 	var shapes []shape
 	for _, s := range c.shapes {
-		s.filter = ""
-		if s.role != stamp {
+		s.condition = ""
+		if s.role != retrofitRole {
 			s.role = coarse
 		}
 		shapes = append(shapes, s)
@@ -141,16 +141,16 @@ func (b Builder) configuration(kept, demoted []class, separate bool) Configurati
 	config := Configuration{
 		TypeMeta: metav1.TypeMeta{APIVersion: registrationv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration"},
 		Metadata: metav1.ObjectMeta{Name: b.Endpoint.Name},
-		Webhooks: []Entry{b.probe()},
+		Webhooks: []Webhook{b.probe()},
 	}
 	if b.Phase == policies.Mutating {
 		config.Kind = "MutatingWebhookConfiguration"
 	}
 	parts := map[purpose]int{}
 	for _, s := range order {
-		config.Webhooks = append(config.Webhooks, b.entry(s, parts[s.purpose], shared[s]))
+		config.Webhooks = append(config.Webhooks, b.webhook(s, parts[s.purpose], shared[s]))
 		parts[s.purpose]++
 	}
-	slices.SortFunc(config.Webhooks, func(x, y Entry) int { return cmp.Compare(x.Name, y.Name) })
+	slices.SortFunc(config.Webhooks, func(x, y Webhook) int { return cmp.Compare(x.Name, y.Name) })
 	return config
 }

@@ -20,12 +20,12 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 		filters, padding         int
 		wantFailing, wantDemoted int
 	}{
-		"equal filters share their entries":  {filters: 1, wantFailing: 1},
-		"fail-open has no Fail entry":        {builder: Builder{FailOpen: true}, filters: 1},
-		"too many filters go coarse":         {filters: 100, wantFailing: 49, wantDemoted: 51},
-		"so do too many bytes":               {filters: 10, padding: 90_000, wantFailing: 8, wantDemoted: 20},
-		"and a filter too long to parse":     {filters: 1, padding: 100_000, wantDemoted: 100},
-		"a refused entry stops no other one": {builder: Builder{Rejected: refused}, filters: 4, wantFailing: 3, wantDemoted: 25},
+		"equal match conditions share their webhooks": {filters: 1, wantFailing: 1},
+		"fail-open has no Fail webhook":               {builder: Builder{FailOpen: true}, filters: 1},
+		"too many match conditions go coarse":         {filters: 100, wantFailing: 49, wantDemoted: 51},
+		"so do too many bytes":                        {filters: 10, padding: 90_000, wantFailing: 8, wantDemoted: 20},
+		"and a match condition too long to parse":     {filters: 1, padding: 100_000, wantDemoted: 100},
+		"a refused webhook stops no other one":        {builder: Builder{Rejected: refused}, filters: 4, wantFailing: 3, wantDemoted: 25},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var routes []filters.Route
@@ -42,14 +42,14 @@ func TestEveryResourceIsRegisteredWithinTheBudget(t *testing.T) {
 				if *e.FailurePolicy == admissionv1.Fail {
 					failing++
 					if len(e.MatchConditions) != 1 {
-						t.Errorf("%s fails closed without a filter", e.Name)
+						t.Errorf("%s fails closed without a match condition", e.Name)
 					}
 				}
 				registered = append(registered, e.Rules[0].Resources...)
 			}
 			data, _ := json.Marshal(built)
-			if failing != test.wantFailing || len(demoted) != test.wantDemoted || len(built.Webhooks) > maxEntries || len(data) > maxBytes {
-				t.Errorf("%d entries, %d of them Fail, in %d bytes; %d resources demoted", len(built.Webhooks), failing, len(data), len(demoted))
+			if failing != test.wantFailing || len(demoted) != test.wantDemoted || len(built.Webhooks) > maxWebhooks || len(data) > maxBytes {
+				t.Errorf("%d webhooks, %d of them Fail, in %d bytes; %d resources demoted", len(built.Webhooks), failing, len(data), len(demoted))
 			}
 			for _, r := range routes {
 				if !slices.Contains(registered, r.Resource.Resource) {
@@ -80,7 +80,7 @@ func TestPastTheBudgetAChildKeepsItsSelector(t *testing.T) {
 			selected[e.ObjectSelector.MatchExpressions[0].Key] = true
 		}
 	}
-	if len(selected) != len(routes) || len(built.Webhooks) > maxEntries || demoted == nil {
-		t.Errorf("%d labels in %d entries; demoted: %v", len(selected), len(built.Webhooks), demoted)
+	if len(selected) != len(routes) || len(built.Webhooks) > maxWebhooks || demoted == nil {
+		t.Errorf("%d labels in %d webhooks; demoted: %v", len(selected), len(built.Webhooks), demoted)
 	}
 }

@@ -57,7 +57,7 @@ func IsTooLong(b filters.Builtin) bool {
 	for _, v := range b.Spec.Validations {
 		expressions = append(expressions, v.Expression, v.MessageExpression)
 	}
-	return b.Spec.Size() > maxPolicyBytes || slices.ContainsFunc(expressions, func(e string) bool { return utf8.RuneCountInString(e) > maxFilter })
+	return b.Spec.Size() > maxPolicyBytes || slices.ContainsFunc(expressions, func(e string) bool { return utf8.RuneCountInString(e) > maxCondition })
 }
 
 func typeMeta(kind string) metav1.TypeMeta {

@@ -16,24 +16,24 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// write is one kind of write that an entry's rules name.
-type write struct {
+// operationOn is one kind of write that a webhook's rules name.
+type operationOn struct {
 	operation registrationv1.OperationType
 	resource  schema.GroupVersionResource
 }
 
-// gist is what is kept of an entry. It lacks the CA bundle.
+// gist is what is kept of a webhook. It lacks the CA bundle.
 type gist struct {
 	// reach stands for where it sends writes and for its selectors, apart from the namespaces' expressions.
 	reach [sha256.Size]byte
-	// filter is zero if it has none.
-	filter      [sha256.Size]byte
+	// condition is zero if it has none.
+	condition   [sha256.Size]byte
 	failsClosed bool
 	expressions []metav1.LabelSelectorRequirement
 	rules       []registrationv1.RuleWithOperations
 }
 
-func gistOf(e Entry) gist {
+func gistOf(e Webhook) gist {
 	namespaces := cmp.Or(e.NamespaceSelector, &metav1.LabelSelector{})
 	e.ClientConfig, _ = cutToken(e.ClientConfig)
 	e.ClientConfig.CABundle = nil
@@ -44,7 +44,7 @@ func gistOf(e Entry) gist {
 		expressions: namespaces.MatchExpressions,
 	}
 	if len(e.MatchConditions) > 0 {
-		g.filter = sha256.Sum256(fmt.Append(nil, e.MatchConditions))
+		g.condition = sha256.Sum256(fmt.Append(nil, e.MatchConditions))
 	}
 	for _, rule := range e.Rules {
 		if ptr.Deref(rule.Scope, registrationv1.AllScopes) == registrationv1.AllScopes {
@@ -55,14 +55,14 @@ func gistOf(e Entry) gist {
 }
 
 // writes spells the rules out. That takes ten times their room, so it is not kept.
-func (g gist) writes() sets.Set[write] {
-	all := sets.New[write]()
+func (g gist) writes() sets.Set[operationOn] {
+	all := sets.New[operationOn]()
 	for _, rule := range g.rules {
 		for _, operation := range rule.Operations {
 			for _, group := range rule.APIGroups {
 				for _, version := range rule.APIVersions {
 					for _, resource := range rule.Resources {
-						all.Insert(write{operation, schema.GroupVersionResource{Group: group, Version: version, Resource: resource}})
+						all.Insert(operationOn{operation, schema.GroupVersionResource{Group: group, Version: version, Resource: resource}})
 					}
 				}
 			}
@@ -76,12 +76,12 @@ func (g gist) selectsLike(wanted gist) bool {
 	return g.reach == wanted.reach && len(without(wanted.expressions, g.expressions)) == 0
 }
 
-func (w write) groupResource() schema.GroupResource {
+func (w operationOn) groupResource() schema.GroupResource {
 	plural, _, _ := strings.Cut(w.resource.Resource, "/")
 	return schema.GroupResource{Group: w.resource.Group, Resource: plural}
 }
 
-// Drift is how stored entries differ from those that the config and the CRDs call for.
+// Drift is how stored webhooks differ from those that the config and the CRDs call for.
 type Drift struct {
 	Stale bool
 	// Unsent has the resources of which some write may not be sent.
@@ -89,26 +89,26 @@ type Drift struct {
 }
 
 // Wanted returns the state that a configuration would have once it is stored.
-func Wanted(config Configuration) *State { return stateOf(config) }
+func Wanted(config Configuration) *Stored { return stateOf(config) }
 
 // DriftFrom compares a stored state with a wanted one.
-func (s *State) DriftFrom(wanted *State) Drift {
+func (s *Stored) DriftFrom(wanted *Stored) Drift {
 	drift := Drift{Unsent: sets.New[schema.GroupResource]()}
-	for name, stored := range s.entries {
-		// A retired entry has no rules.
-		if _, isWanted := wanted.entries[name]; !isWanted && len(stored.rules) > 0 {
+	for name, stored := range s.webhooks {
+		// A retired webhook has no rules.
+		if _, isWanted := wanted.webhooks[name]; !isWanted && len(stored.rules) > 0 {
 			drift.Stale = true
 		}
 	}
-	for name, want := range wanted.entries {
-		own, unsent := s.entries[name], want.writes()
-		if own.selectsLike(want) && own.filter == want.filter && own.failsClosed == want.failsClosed && own.writes().Equal(unsent) {
+	for name, want := range wanted.webhooks {
+		own, unsent := s.webhooks[name], want.writes()
+		if own.selectsLike(want) && own.condition == want.condition && own.failsClosed == want.failsClosed && own.writes().Equal(unsent) {
 			continue
 		}
 		drift.Stale = true
-		for other, stored := range s.entries {
-			sendsAll := stored.filter == [sha256.Size]byte{}
-			if stored.selectsLike(want) && (sendsAll || other == name && stored.filter == want.filter) {
+		for other, stored := range s.webhooks {
+			sendsAll := stored.condition == [sha256.Size]byte{}
+			if stored.selectsLike(want) && (sendsAll || other == name && stored.condition == want.condition) {
 				unsent = unsent.Difference(stored.writes())
 			}
 		}
@@ -119,11 +119,11 @@ func (s *State) DriftFrom(wanted *State) Drift {
 	return drift
 }
 
-// Expressions lists those in the namespaceSelectors of the entries, each once.
-func (s *State) Expressions() []metav1.LabelSelectorRequirement {
+// Expressions lists those in the namespaceSelectors of the webhooks, each once.
+func (s *Stored) Expressions() []metav1.LabelSelectorRequirement {
 	var all []metav1.LabelSelectorRequirement
-	for _, name := range slices.Sorted(maps.Keys(s.entries)) {
-		all = append(all, without(s.entries[name].expressions, all)...)
+	for _, name := range slices.Sorted(maps.Keys(s.webhooks)) {
+		all = append(all, without(s.webhooks[name].expressions, all)...)
 	}
 	return all
 }

@@ -14,8 +14,8 @@ import (
 )
 
 func TestDrift(t *testing.T) {
-	route := func(resource, filter string) filters.Route {
-		return filters.Route{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}, Deny: filter}
+	route := func(resource, condition string) filters.Route {
+		return filters.Route{Resource: schema.GroupVersionResource{Group: "example.com", Version: "v1", Resource: resource}, Deny: condition}
 	}
 	build := func(b Builder, excluded []string, routes ...filters.Route) Configuration {
 		b.Endpoint.URL = cmp.Or(b.Endpoint.URL, "https://statute")
@@ -36,7 +36,7 @@ func TestDrift(t *testing.T) {
 		"a resource is lacking":            {build(Builder{}, nil, a), "true [bs.example.com]"},
 		"one is left over":                 {build(Builder{}, nil, a, b, route("cs", "x")), "true []"},
 		"another filter":                   {build(Builder{}, nil, route("as", "y"), route("bs", "y")), "true [as.example.com bs.example.com]"},
-		"no filter sends all":              {build(Builder{Rejected: map[string]bool{"x": true}}, nil, a, b), "true []"},
+		"no match condition sends all":     {build(Builder{Rejected: map[string]bool{"x": true}}, nil, a, b), "true []"},
 		"it fails open":                    {build(Builder{FailOpen: true}, nil, a, b), "true []"},
 		"a namespace is left out":          {build(Builder{}, []string{"shop"}, a, b), "true [as.example.com bs.example.com]"},
 		"another address":                  {build(Builder{Endpoint: Endpoint{URL: "https://other"}}, nil, a, b), "true [as.example.com bs.example.com leases.coordination.k8s.io]"},

@@ -27,7 +27,7 @@ type Live struct {
 	Phase  policies.Phase
 	Name   string
 
-	state  atomic.Pointer[State]
+	state  atomic.Pointer[Stored]
 	listed atomic.Bool
 	// replaced has the time at which each token was last stored.
 	replaced sync.Map
@@ -37,12 +37,12 @@ func (l *Live) resource() schema.GroupVersionResource {
 	return registrationv1.SchemeGroupVersion.WithResource(string(l.Phase) + "webhookconfigurations")
 }
 
-// State returns nil while the configuration does not exist or is not known yet.
-func (l *Live) State() *State { return l.state.Load() }
+// Stored returns nil while the configuration does not exist or is not known yet.
+func (l *Live) Stored() *Stored { return l.state.Load() }
 
 // Follow keeps State current until ctx ends, and tells of each change.
 func (l *Live) Follow(ctx context.Context, lister rest.Interface, log logr.Logger, changed func()) {
-	store := func(state *State) {
+	store := func(state *Stored) {
 		l.store(state)
 		changed()
 	}
@@ -65,21 +65,21 @@ func (l *Live) Follow(ctx context.Context, lister rest.Interface, log logr.Logge
 }
 
 // Get reads the state once.
-func (l *Live) Get(ctx context.Context) (*State, error) {
+func (l *Live) Get(ctx context.Context) (*Stored, error) {
 	return read(l.Client.Resource(l.resource()).Get(ctx, l.Name, metav1.GetOptions{}))
 }
 
-// Replace sets the whole list of entries, if the configuration is still in that state. Server-side
-// apply could not remove an entry of which another manager owns a field, and a patch creates nothing.
-func (l *Live) Replace(ctx context.Context, state *State, entries []Entry, dryRun ...string) (*State, error) {
+// Replace sets the whole list of webhooks, if the configuration is still in that state. Server-side
+// apply could not remove a webhook of which another manager owns a field, and a patch creates nothing.
+func (l *Live) Replace(ctx context.Context, state *Stored, webhooks []Webhook, dryRun ...string) (*Stored, error) {
 	var patch struct {
 		Metadata struct {
 			ResourceVersion string `json:"resourceVersion,omitempty"`
 		} `json:"metadata"`
-		Webhooks []Entry `json:"webhooks"`
+		Webhooks []Webhook `json:"webhooks"`
 	}
 	patch.Metadata.ResourceVersion = state.ResourceVersion
-	patch.Webhooks = entries
+	patch.Webhooks = webhooks
 	data, err := json.Marshal(patch)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func (l *Live) Replace(ctx context.Context, state *State, entries []Entry, dryRu
 	return read(l.Client.Resource(l.resource()).Patch(ctx, l.Name, types.MergePatchType, data, metav1.PatchOptions{FieldManager: "statute", DryRun: dryRun}))
 }
 
-func read(object *unstructured.Unstructured, err error) (*State, error) {
+func read(object *unstructured.Unstructured, err error) (*Stored, error) {
 	var stored Configuration
 	if err == nil {
 		err = runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &stored)

@@ -13,7 +13,7 @@ import (
 )
 
 // refusedAmong finds by dry runs the routes that this process may not register, such as that of a CRD in one of Kubernetes' own groups.
-func (r *Registrar) refusedAmong(ctx context.Context, state *State, routes []filters.Route) []filters.Route {
+func (r *Registrar) refusedAmong(ctx context.Context, state *Stored, routes []filters.Route) []filters.Route {
 	if len(routes) == 0 || !r.isRefused(ctx, state, routes) {
 		return nil
 	}
@@ -24,17 +24,17 @@ func (r *Registrar) refusedAmong(ctx context.Context, state *State, routes []fil
 	return append(r.refusedAmong(ctx, state, routes[:half]), r.refusedAmong(ctx, state, routes[half:])...)
 }
 
-func (r *Registrar) isRefused(ctx context.Context, state *State, routes []filters.Route) bool {
-	trial := r.Builder.baseEntry("trial.statute.dev", Path(r.Builder.Phase))
+func (r *Registrar) isRefused(ctx context.Context, state *Stored, routes []filters.Route) bool {
+	trial := r.Builder.baseWebhook("trial.statute.dev", Path(r.Builder.Phase))
 	trial.Rules = rulesFor(routes)
-	_, err := r.Live.Replace(ctx, state, []Entry{trial}, metav1.DryRunAll)
+	_, err := r.Live.Replace(ctx, state, []Webhook{trial}, metav1.DryRunAll)
 	return apierrors.IsForbidden(err)
 }
 
 // leaveOutRefused reports whether it found a route to do without, so that one cannot hold back all others.
-func (r *Registrar) leaveOutRefused(ctx context.Context, log logr.Logger, state *State, routes []filters.Route, refusal error) bool {
+func (r *Registrar) leaveOutRefused(ctx context.Context, log logr.Logger, state *Stored, routes []filters.Route, refusal error) bool {
 	if r.isRefused(ctx, state, nil) {
-		// The fault is in what all entries share.
+		// The problem is in what all webhooks share.
 		return false
 	}
 	found := r.refusedAmong(ctx, state, routes)
@@ -47,7 +47,7 @@ func (r *Registrar) leaveOutRefused(ctx context.Context, log logr.Logger, state 
 }
 
 // retryRefused reports whether some route is no longer refused, as after the fence has caught up with an upgrade.
-func (r *Registrar) retryRefused(ctx context.Context, state *State) bool {
+func (r *Registrar) retryRefused(ctx context.Context, state *Stored) bool {
 	if len(r.refused) == 0 || time.Since(r.refusedAt) < retryDelay*time.Duration(len(r.refused)) {
 		return false
 	}
@@ -56,7 +56,7 @@ func (r *Registrar) retryRefused(ctx context.Context, state *State) bool {
 	return len(r.refused) < before
 }
 
-// allowed leaves out the routes that are refused, and those that need no entry in this phase.
+// allowed leaves out the routes that are refused, and those that need no webhook in this phase.
 func (r *Registrar) allowed(routes []filters.Route) []filters.Route {
 	return slices.DeleteFunc(slices.Clone(routes), func(route filters.Route) bool {
 		return shapesOf(r.Builder.Phase, route) == nil || slices.ContainsFunc(r.refused, func(refused filters.Route) bool {

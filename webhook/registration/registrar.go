@@ -26,7 +26,7 @@ const (
 	tick = 100 * time.Millisecond
 	// maxWait ends the debounce while CRDs keep changing.
 	maxWait = time.Second
-	// retryDelay also slows a fight with something else that edits the entries.
+	// retryDelay also slows a fight with something else that edits the webhooks.
 	retryDelay = 2 * time.Second
 	timeout    = 30 * time.Second
 )
@@ -34,7 +34,7 @@ const (
 // ErrAbsent means that there is no configuration to fill in.
 var ErrAbsent = errors.New("the configuration does not exist, and Statute never creates it; install the chart, or create it without webhooks")
 
-// Registrar keeps one phase's entries registered. It patches the configuration
+// Registrar keeps one phase's webhooks registered. It patches the configuration
 // and never creates it, so that deleting it is an emergency stop.
 type Registrar struct {
 	Builder  Builder
@@ -54,8 +54,8 @@ type Registrar struct {
 type registered struct {
 	snapshot *pipeline.Snapshot
 	bundle   []byte
-	entries  [sha256.Size]byte
-	state    State
+	webhooks [sha256.Size]byte
+	state    Stored
 	at       time.Time
 }
 
@@ -100,7 +100,7 @@ func (r *Registrar) Run(ctx context.Context) {
 }
 
 func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *pipeline.Snapshot) error {
-	state := r.Live.State()
+	state := r.Live.Stored()
 	switch {
 	case state == nil && r.Live.listed.Load():
 		return ErrAbsent
@@ -134,7 +134,7 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *pipelin
 	if err != nil {
 		return err
 	}
-	if entries := sha256.Sum256(data); drifted || entries != r.done.entries {
+	if webhooks := sha256.Sum256(data); drifted || webhooks != r.done.webhooks {
 		stored, err := r.Live.Replace(ctx, state, config.Webhooks)
 		if apierrors.IsInvalid(err) && r.isolate(ctx, log, state, config) || apierrors.IsForbidden(err) && r.leaveOutRefused(ctx, log, state, routes, err) {
 			return nil
@@ -142,10 +142,10 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *pipelin
 		if err != nil {
 			return err
 		}
-		r.done = registered{entries: entries, state: *stored, at: time.Now()}
+		r.done = registered{webhooks: webhooks, state: *stored, at: time.Now()}
 		log.Info("registered", "entries", len(config.Webhooks), "bytes", len(data), "config", snapshot.Config.Hash)
 		if len(unfiltered) > 0 {
-			log.Info("some filters did not fit; these resources are sent unfiltered and fail open", "resources", unfiltered)
+			log.Info("some match conditions did not fit; these resources are sent every time, and fail open", "resources", unfiltered)
 		}
 	}
 	r.done.snapshot, r.done.bundle = snapshot, bundle
@@ -154,21 +154,21 @@ func (r *Registrar) sync(ctx context.Context, log logr.Logger, snapshot *pipelin
 	return nil
 }
 
-// isolate finds the filters that the API server refuses by trying each entry alone,
+// isolate finds the match conditions that the API server refuses by trying each webhook alone,
 // so that the next build can do without them. It reports whether it found a new one.
-func (r *Registrar) isolate(ctx context.Context, log logr.Logger, state *State, config Configuration) bool {
+func (r *Registrar) isolate(ctx context.Context, log logr.Logger, state *Stored, config Configuration) bool {
 	refused := map[string]bool{}
-	for _, entry := range config.Webhooks {
-		_, err := r.Live.Replace(ctx, state, []Entry{entry}, metav1.DryRunAll)
+	for _, webhook := range config.Webhooks {
+		_, err := r.Live.Replace(ctx, state, []Webhook{webhook}, metav1.DryRunAll)
 		if !apierrors.IsInvalid(err) {
 			continue
 		}
-		if entry.MatchConditions == nil {
-			// The fault is in what all entries share.
+		if webhook.MatchConditions == nil {
+			// The problem is in what all webhooks share.
 			return false
 		}
-		log.Error(err, "the API server refuses an entry", "entry", entry.Name)
-		refused[entry.MatchConditions[0].Expression] = true
+		log.Error(err, "the API server refuses a webhook", "entry", webhook.Name)
+		refused[webhook.MatchConditions[0].Expression] = true
 	}
 	r.Metrics.RegistrationErrors.WithLabelValues(string(r.Builder.Phase)).Add(float64(len(refused)))
 	found := len(refused) > 0

@@ -21,7 +21,7 @@ import (
 	"github.com/statute-dev/statute/webhook/pipeline"
 )
 
-// No real API server is known to refuse a generated filter, so this one is told to.
+// No real API server is known to refuse a generated match condition, so this one is told to.
 func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 	stored := make(chan Configuration, 1)
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -29,7 +29,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 		_ = json.NewDecoder(r.Body).Decode(&c)
 		c.APIVersion, c.Kind = "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"
 		w.Header().Set("Content-Type", "application/json")
-		if slices.ContainsFunc(c.Webhooks, func(e Entry) bool {
+		if slices.ContainsFunc(c.Webhooks, func(e Webhook) bool {
 			return e.MatchConditions != nil && strings.Contains(e.MatchConditions[0].Expression, "poison")
 		}) {
 			w.WriteHeader(http.StatusUnprocessableEntity)
@@ -59,7 +59,7 @@ func TestAnEntryThatTheAPIServerRefusesStopsNoOther(t *testing.T) {
 		Builder: Builder{Phase: policies.Validating, Endpoint: Endpoint{Name: "statute", URL: server.URL}},
 		Live:    &Live{Client: api, Phase: policies.Validating, Name: "statute"}, CertDir: dir, Metrics: metrics.New(),
 	}
-	r.Live.state.Store(&State{UID: "1"})
+	r.Live.state.Store(&Stored{UID: "1"})
 	for snapshot, attempt := pipeline.New(parsed, nil, nil), 0; attempt < 2; attempt++ {
 		if err := r.sync(t.Context(), logr.Discard(), snapshot); err != nil {
 			t.Fatal(err)

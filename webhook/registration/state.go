@@ -20,33 +20,33 @@ import (
 	"github.com/statute-dev/statute/webhook/certs"
 )
 
-// State is what is kept of a stored configuration.
-type State struct {
+// Stored is what is kept of a stored configuration.
+type Stored struct {
 	UID             types.UID
 	Generation      int64
 	ResourceVersion string
-	// Trust is nil while the configuration has none of Statute's entries.
+	// Trust is nil while the configuration has none of Statute's webhooks.
 	Trust *certs.Trust
 	// Address is the host and port of a registered URL.
 	Address string
 	// Injected is true if cert-manager or OpenShift is asked to fill in the CA.
 	Injected bool
-	// Stamped has the resources that an entry sends for their stamp.
-	Stamped map[schema.GroupResource]bool
+	// Retrofitted has the resources that a webhook sends to the retrofit.
+	Retrofitted map[schema.GroupResource]bool
 
-	entries map[string]gist
-	tokens  sets.Set[string]
-	// held names the entries that server-side apply cannot remove, because another manager owns part of them.
+	webhooks map[string]gist
+	tokens   sets.Set[string]
+	// held names the webhooks that server-side apply cannot remove, because another manager owns part of them.
 	held []string
 }
 
-func stateOf(stored Configuration) *State {
-	state := &State{
+func stateOf(stored Configuration) *Stored {
+	state := &Stored{
 		UID:             stored.Metadata.UID,
 		Generation:      stored.Metadata.Generation,
 		ResourceVersion: stored.Metadata.ResourceVersion,
-		Stamped:         map[schema.GroupResource]bool{},
-		entries:         map[string]gist{},
+		Retrofitted:     map[schema.GroupResource]bool{},
+		webhooks:        map[string]gist{},
 		tokens:          sets.New(string(stored.Metadata.UID)),
 	}
 	for key := range stored.Metadata.Annotations {
@@ -54,27 +54,27 @@ func stateOf(stored Configuration) *State {
 	}
 	owners := managed.Owners(stored.Metadata.ManagedFields)
 	for _, e := range stored.Webhooks {
-		state.entries[e.Name] = gistOf(e)
+		state.webhooks[e.Name] = gistOf(e)
 		if isHeld(e.Name, owners) {
 			state.held = append(state.held, e.Name)
 		}
 		if e.Name == probeName {
-			// All entries have the probe's address and CA.
+			// All webhooks have the probe's address and CA.
 			state.noteAddress(e.ClientConfig)
 		} else if len(e.Rules) > 0 {
 			_, token := cutToken(e.ClientConfig)
 			state.tokens.Insert(token)
 		}
-		if strings.HasPrefix(e.Name, string(stamp)) {
-			for w := range state.entries[e.Name].writes() {
-				state.Stamped[w.groupResource()] = true
+		if strings.HasPrefix(e.Name, string(retrofitRole)) {
+			for w := range state.webhooks[e.Name].writes() {
+				state.Retrofitted[w.groupResource()] = true
 			}
 		}
 	}
 	return state
 }
 
-func (s *State) noteAddress(config registrationv1.WebhookClientConfig) {
+func (s *Stored) noteAddress(config registrationv1.WebhookClientConfig) {
 	s.Trust = &certs.Trust{CABundle: config.CABundle}
 	if config.Service != nil {
 		s.Trust.Host = config.Service.Name + "." + config.Service.Namespace + ".svc"
@@ -98,13 +98,13 @@ func isHeld(name string, owners []managed.Owner) bool {
 	return appliers > 1
 }
 
-// KeepPlatforms gives each entry the expressions that a platform has added to its
-// namespaceSelector. A new entry gets those of the probe, whose own never change.
-func (s *State) KeepPlatforms(config Configuration) {
+// KeepPlatforms gives each webhook the expressions that a platform has added to its
+// namespaceSelector. A new webhook gets those of the probe, whose own never change.
+func (s *Stored) KeepPlatforms(config Configuration) {
 	for _, e := range config.Webhooks {
-		stored := s.entries[e.Name].expressions
-		if _, exists := s.entries[e.Name]; !exists {
-			stored = without(s.entries[probeName].expressions, probeNamespaces().MatchExpressions)
+		stored := s.webhooks[e.Name].expressions
+		if _, exists := s.webhooks[e.Name]; !exists {
+			stored = without(s.webhooks[probeName].expressions, probeNamespaces().MatchExpressions)
 		}
 		e.NamespaceSelector.MatchExpressions = append(e.NamespaceSelector.MatchExpressions, without(stored, e.NamespaceSelector.MatchExpressions)...)
 	}
@@ -116,14 +116,14 @@ func without(all, ours []metav1.LabelSelectorRequirement) []metav1.LabelSelector
 	})
 }
 
-// Retired returns an entry that matches nothing for each that is no longer wanted
+// Retired returns a webhook that matches nothing for each that is no longer wanted
 // and that server-side apply cannot remove. Leaving it out would fail the apply.
-func (b Builder) Retired(s *State, config Configuration) []Entry {
-	var retired []Entry
+func (b Builder) Retired(s *Stored, config Configuration) []Webhook {
+	var retired []Webhook
 	for _, name := range s.held {
-		if !slices.ContainsFunc(config.Webhooks, func(e Entry) bool { return e.Name == name }) {
-			e := b.baseEntry(name, Path(b.Phase))
-			e.NamespaceSelector.MatchExpressions = s.entries[name].expressions
+		if !slices.ContainsFunc(config.Webhooks, func(e Webhook) bool { return e.Name == name }) {
+			e := b.baseWebhook(name, Path(b.Phase))
+			e.NamespaceSelector.MatchExpressions = s.webhooks[name].expressions
 			e.MatchConditions = []registrationv1.MatchCondition{{Name: "retired", Expression: "false"}}
 			retired = append(retired, e)
 		}
@@ -132,9 +132,9 @@ func (b Builder) Retired(s *State, config Configuration) []Entry {
 }
 
 // Validates reports whether some webhook has a rule for a resource.
-func (s *State) Validates(resource schema.GroupResource) bool {
-	for _, entry := range s.entries {
-		for _, rule := range entry.rules {
+func (s *Stored) Validates(resource schema.GroupResource) bool {
+	for _, webhook := range s.webhooks {
+		for _, rule := range webhook.rules {
 			isResource := func(name string) bool { return strings.TrimSuffix(name, "/status") == resource.Resource }
 			if slices.Contains(rule.APIGroups, resource.Group) && slices.ContainsFunc(rule.Resources, isResource) {
 				return true

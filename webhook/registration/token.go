@@ -21,7 +21,7 @@ const lag = 15 * time.Second
 func cutToken(config registrationv1.WebhookClientConfig) (bare registrationv1.WebhookClientConfig, token string) {
 	cut := func(address string) *string {
 		parent, last := path.Split(address)
-		if parent == "" || slices.Contains([]string{Path(policies.Mutating), Path(policies.Validating), StampPath}, "/"+last) {
+		if parent == "" || slices.Contains([]string{Path(policies.Mutating), Path(policies.Validating), RetrofitPath}, "/"+last) {
 			return &address
 		}
 		token = last
@@ -38,7 +38,7 @@ func cutToken(config registrationv1.WebhookClientConfig) (bare registrationv1.We
 
 // Expects reports whether the API server may have sent a review with a token, which is empty for none.
 func (l *Live) Expects(token string) bool {
-	if state := l.State(); state != nil && state.tokens.Has(token) {
+	if state := l.Stored(); state != nil && state.tokens.Has(token) {
 		return true
 	}
 	replaced, wasStored := l.replaced.Load(token)
@@ -46,8 +46,8 @@ func (l *Live) Expects(token string) bool {
 }
 
 // store keeps the tokens of the last state valid for a moment.
-func (l *Live) store(state *State) {
-	if last := l.State(); last != nil {
+func (l *Live) store(state *Stored) {
+	if last := l.Stored(); last != nil {
 		for token := range last.tokens {
 			l.replaced.Store(token, time.Now())
 		}

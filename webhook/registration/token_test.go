@@ -11,7 +11,7 @@ import (
 
 func TestOnlyAStoredTokenIsExpected(t *testing.T) {
 	snapshot := ruletest.Case{}.Snapshot(t)
-	stored := func(token string) *State {
+	stored := func(token string) *Stored {
 		config, _ := Builder{Phase: policies.Validating, Endpoint: Endpoint{Token: token}}.Build(snapshot.Routes())
 		config.Metadata = metav1.ObjectMeta{UID: "uid"}
 		return stateOf(config)

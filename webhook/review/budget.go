@@ -20,7 +20,7 @@ const (
 	decodedBytes = 48 << 20
 	// maxDecodedBytes is for a review that is decoded alone. One at etcd's limit for an object stays below it.
 	maxDecodedBytes = 192 << 20
-	// maxWait leaves time to answer within an entry's timeout.
+	// maxWait leaves time to answer within a webhook's timeout.
 	maxWait = 1500 * time.Millisecond
 )
 

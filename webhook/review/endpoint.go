@@ -15,7 +15,7 @@ import (
 
 // Endpoint takes the place of webhook.Admission's own ServeHTTP, which has no bound on the
 // reviews in progress, refuses valid ones above 7 MiB, and answers a failure with a denial.
-// Here a failure is an HTTP error, so the entry's failurePolicy decides.
+// Here a failure is an HTTP error, so the webhook's failurePolicy decides.
 type Endpoint struct {
 	Handler Handler
 	Budget  *Budget

@@ -19,10 +19,10 @@ import (
 func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
 	const valid = `{"request":{"uid":"1","operation":"CREATE","object":{}}}`
 	for name, test := range map[string]struct {
-		body   string
-		judge  Handler
-		want   Failure
-		status int
+		body     string
+		evaluate Handler
+		want     Failure
+		status   int
 	}{
 		"not JSON":                  {body: "<html>", want: Malformed, status: 400},
 		"no request":                {body: "{}", want: Malformed, status: 400},
@@ -30,15 +30,15 @@ func TestACallThatCannotBeJudgedIsAnHTTPErrorAndNoDenial(t *testing.T) {
 		"an update without the old": {body: `{"request":{"uid":"1","operation":"UPDATE","object":{}}}`, want: Malformed, status: 400},
 		"endless nesting":           {body: `{"request":{"object":` + strings.Repeat(`{"a":`, 100_000), want: Malformed, status: 400},
 		"one byte too many":         {body: valid + strings.Repeat(" ", MaxBytes-len(valid)+1), want: TooLarge, status: 413},
-		"the largest review":        {body: valid + strings.Repeat(" ", MaxBytes-len(valid)), judge: func(Request) (admission.Response, error) { return admission.Allowed(""), nil }, status: 200},
-		"a server that is starting": {body: valid, judge: func(Request) (admission.Response, error) { return admission.Response{}, NotReady }, want: NotReady, status: 503},
-		"a panic":                   {body: valid, judge: func(Request) (admission.Response, error) { panic("a bug") }, want: Panic, status: 500},
+		"the largest review":        {body: valid + strings.Repeat(" ", MaxBytes-len(valid)), evaluate: func(Request) (admission.Response, error) { return admission.Allowed(""), nil }, status: 200},
+		"a server that is starting": {body: valid, evaluate: func(Request) (admission.Response, error) { return admission.Response{}, NotReady }, want: NotReady, status: 503},
+		"a panic":                   {body: valid, evaluate: func(Request) (admission.Response, error) { panic("a bug") }, want: Panic, status: 500},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got Failure
 			response := httptest.NewRecorder()
 			Endpoint{
-				Handler:  test.judge,
+				Handler:  test.evaluate,
 				Budget:   NewBudget(),
 				Answered: func(time.Duration) {},
 				Failed:   func(failure Failure, _ string) { got = failure },

@@ -21,7 +21,7 @@ import (
 // and the replica does the comparing, so that a command of another version raises no false alarm.
 const digestAnnotation = "statute.dev/config-digest"
 
-// The subjects of an answer, beside each phase's entries.
+// The subjects of an answer, beside each phase's webhooks.
 const (
 	answerPrefix = "statute self-check: "
 	configWord   = "config"
@@ -38,9 +38,9 @@ func answer(subject string, stale bool) string {
 type Replica struct {
 	// Digest is that of its config's text.
 	Digest string
-	// IsStale reports whether a phase's entries are not known to be those that it wants.
+	// IsStale reports whether a phase's webhooks are not known to be those that it wants.
 	IsStale func(policies.Phase) bool
-	// Retrofitted names the CRDs that have the mark.
+	// Retrofitted names the CRDs that are retrofitted.
 	Retrofitted func() []string
 }
 
@@ -59,7 +59,7 @@ func (replica Replica) Handler(phase policies.Phase) review.Handler {
 	}
 }
 
-// Probe is a dry run of a Lease, which only the probe entries match.
+// Probe is a dry run of a Lease, which only the probe webhooks match.
 type Probe struct {
 	// Client may be that of any API group.
 	Client rest.Interface
@@ -101,8 +101,8 @@ func (a Answer) Compared() bool {
 	return a.warnings.HasAny(answer(configWord, true), answer(configWord, false))
 }
 
-// HasStaleEntries reports whether the replica wants others in a phase.
-func (a Answer) HasStaleEntries(phase policies.Phase) bool {
+// HasStaleWebhooks reports whether the replica wants others in a phase.
+func (a Answer) HasStaleWebhooks(phase policies.Phase) bool {
 	return a.warnings.Has(answer(string(phase), true))
 }
 

@@ -1,5 +1,5 @@
 // Package selfcheck notices when the API server cannot use the webhook.
-// Entries with failurePolicy Ignore, and so all edits, would fail in silence.
+// Webhooks with failurePolicy Ignore, and so all edits, would fail in silence.
 package selfcheck
 
 import (
@@ -54,7 +54,7 @@ func (c *Checker) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-c.Again:
-			// The API server takes a moment to heed new entries.
+			// The API server takes a moment to heed new webhooks.
 			hurried, delay = patience, min(delay, settling)
 			continue
 		case <-time.After(min(delay, c.Interval)):
@@ -63,7 +63,7 @@ func (c *Checker) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		reached, unsure := c.judge(answer, err)
+		reached, unsure := c.evaluate(answer, err)
 		c.Done(reached)
 		hurried = max(0, hurried-1)
 		delay = c.Interval
@@ -73,8 +73,8 @@ func (c *Checker) Run(ctx context.Context) {
 	}
 }
 
-// judge also reports whether a failure is yet to be confirmed.
-func (c *Checker) judge(answer Answer, err error) (reached, unsure bool) {
+// evaluate also reports whether a failure is yet to be confirmed.
+func (c *Checker) evaluate(answer Answer, err error) (reached, unsure bool) {
 	reached = true
 	for _, live := range c.Registered {
 		reach := err
@@ -83,7 +83,7 @@ func (c *Checker) judge(answer Answer, err error) (reached, unsure bool) {
 		}
 		reached = reached && reach == nil
 		unsure = c.note(c.Metrics.Reachable, live.Phase, reach, "the API server cannot reach the webhook", "the API server reaches the webhook again") || unsure
-		if state := live.State(); state != nil && state.Trust != nil {
+		if state := live.Stored(); state != nil && state.Trust != nil {
 			unsure = c.note(c.Metrics.CAVerifies, live.Phase, state.Trust.Verify(c.Certificate()),
 				"the registered CA does not verify the served certificate", "the registered CA verifies the served certificate again") || unsure
 		}

@@ -27,7 +27,7 @@ func uninstalling(object map[string]any) (release string, isHook bool) {
 	return release, isHook
 }
 
-// guard refuses an uninstall after which readers would wait for stamps that never come.
+// guard refuses an uninstall after which readers would wait for an observedGeneration that never comes.
 func guard(release string, crds []string) admission.Response {
 	if len(crds) == 0 {
 		return admission.Allowed("")

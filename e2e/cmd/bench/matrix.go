@@ -28,7 +28,7 @@ func baselines() (plain, hooked, handmade matrix.Policy) {
 	return matrix.Policy{Name: "plain"}, matrix.Policy{Name: "hooked"}, matrix.Policy{Name: "handmade"}
 }
 
-// timeMatrix installs the server once, with every policy in Warn. Each setting then registers entries of its own, as Static mode does.
+// timeMatrix installs the server once, with every policy in Warn. Each setting then registers webhooks of its own, as Static mode does.
 func timeMatrix(t lab.T, m method) {
 	c := lab.Start(t)
 	settings := matrix.Settings()
@@ -55,14 +55,14 @@ func timeMatrix(t lab.T, m method) {
 
 	g.removeBuiltins()
 	c.Apply(handWritten(handmade.Group()))
-	lab.Eventually(t, "the hand-written policy is in force", func() error { return lab.Expect(g.notices(handmade), "it is not") })
+	lab.Eventually(t, "the hand-written policy is active", func() error { return lab.Expect(g.notices(handmade), "it is not") })
 	byHand := func(write string, writes []matrix.Write) {
 		onStatus := func(_ matrix.Policy, w matrix.Write) bool { return w.Subresource != "" }
 		cells := g.cells(matrix.Setting{Name: "alone", Timed: []matrix.Policy{handmade}}, plain, writes, onStatus)
 		g.summarise(write, "a hand-written policy with two checks", "none", g.screen(cells), func(matrix.Setting) {})
 	}
 	byHand("conforming", matrix.Conforming())
-	byHand("warned", matrix.Undated())
+	byHand("warned", matrix.WithoutGeneration())
 	fmt.Printf("\nWebhook calls for the conforming writes: %.0f\n", conformingCalls)
 }
 
@@ -84,7 +84,7 @@ func (g *grid) removeBuiltins() {
 
 // notices reports whether a status without a generation gets a warning under a policy.
 func (g *grid) notices(p matrix.Policy) bool {
-	w := matrix.Undated()[0]
+	w := matrix.WithoutGeneration()[0]
 	result := g.Kube.RESTClient().Patch(types.MergePatchType).AbsPath(g.path(p, w, patch)).Param("dryRun", "All").Body([]byte(w.Fields(-1))).Do(g.T.Context())
 	return result.Error() == nil && len(result.Warnings()) > 0
 }
@@ -129,7 +129,7 @@ func (g *grid) timeOutcome(o outcome) {
 	admission, install := "built-in policies", g.installBuiltins
 	against, baseline := "none", plain
 	if o.warned {
-		write, mode, writes = "warned", check.Warn, matrix.Undated()
+		write, mode, writes = "warned", check.Warn, matrix.WithoutGeneration()
 	}
 	if o.byServer {
 		admission, install = "Statute", g.register

@@ -28,7 +28,7 @@ func startLarge(t lab.T) largeCluster {
 }
 
 // scale compares with a second API server that has the same CRDs and no
-// Statute, because every write pays for every entry.
+// Statute, because every write pays for every webhook.
 func scale(t lab.T, m method) {
 	with, without := startLarge(t), startLarge(t)
 	twinWith, twinWithout := *with.plain, *without.plain
@@ -50,7 +50,7 @@ func scale(t lab.T, m method) {
 	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", with.current.sent+with.behind.sent+with.plain.sent+with.configMap.sent, conformingCalls)
 	printRegistration(r)
 	printEnrolment(with.Cluster, m.runs)
-	// The replica compiles the filters once more for its own comparison, and then returns what that took.
+	// The replica compiles the match conditions once more for its own comparison, and then returns what that took.
 	time.Sleep(10 * time.Second)
 	printMemory("at rest after all of this", pod.Process)
 	m.profile("large-conforming", with.current)

@@ -32,7 +32,7 @@ func edited(i int) string { return fmt.Sprintf(`{"metadata":{"annotations":{"rec
 
 func relabelled(i int) string { return fmt.Sprintf(`{"metadata":{"labels":{"other":"%d"}}}`, i) }
 
-// unstamped drops the top level, as each write of a typed controller does.
+// unstamped drops status.observedGeneration, as each write of a typed controller does.
 func unstamped(i int) string {
 	return fmt.Sprintf(`{"status":{"phase":"p%d","observedGeneration":null,"conditions":%s}}`, i, conditions(2))
 }

@@ -53,7 +53,7 @@ func (s *Scenario) Next() check.Request {
 		c.FieldManager = pick(s, "statute", "statute", "statute-assume")
 	}
 	if c.Subresource != "" && s.percent(60) {
-		s.stampStored(&c)
+		s.repairStored(&c)
 	}
 	if c.Subresource == "" && s.percent(15) {
 		c.Old = nil
@@ -115,8 +115,8 @@ func (s *Scenario) jitter(value any, name string) any {
 	return value
 }
 
-// stampStored gives the stored object what the retrofit would have, and lets some writes keep that.
-func (s *Scenario) stampStored(c *check.Request) {
+// repairStored gives the stored object what the retrofit would have, and lets some writes keep that.
+func (s *Scenario) repairStored(c *check.Request) {
 	keeps, repeat := jsonmap.Equal(c.Object["status"], c.Old["status"]) || s.percent(30), *c
 	repeat.Object = c.Old
 	patch := s.Snapshot.Retrofit(repeat).Patch()

@@ -42,7 +42,7 @@ func fields(properties object) object { return object{"type": "object", "propert
 
 func listOf(item object) object { return object{"type": "array", "items": item} }
 
-func (s *Scenario) withSlot(properties object) object {
+func (s *Scenario) withField(properties object) object {
 	if kind := pick(s, "integer", "integer", "integer", "integer", "string", "", "", ""); kind != "" {
 		properties["observedGeneration"] = object{"type": kind}
 	}
@@ -51,7 +51,7 @@ func (s *Scenario) withSlot(properties object) object {
 
 func (s *Scenario) statusSchema() object {
 	conditions := func() object {
-		return listOf(s.withSlot(texts("type", "status", "reason", "message", "severity", "lastTransitionTime", "seenAt")))
+		return listOf(s.withField(texts("type", "status", "reason", "message", "severity", "lastTransitionTime", "seenAt")))
 	}
 	properties := texts("phase", "state", "message", "seenAt", "lastHandledReconcileAt")
 	properties["addresses"] = listOf(object{"type": "string"})
@@ -66,7 +66,7 @@ func (s *Scenario) statusSchema() object {
 	if s.percent(5) {
 		properties["zones"] = listOf(fields(object{"parents": listOf(fields(object{"conditions": conditions()}))}))
 	}
-	status := s.withSlot(properties)
+	status := s.withField(properties)
 	maps.Copy(status, s.fieldsOf(8, object{"x-kubernetes-preserve-unknown-fields": true, "title": "Status", "required": []any{"phase"}}))
 	if s.percent(25) {
 		initial := object{"phase": "a"}

@@ -271,7 +271,7 @@ matchConditions:
   name: not-plainly-conforming
 validations:
 - expression: |-
-    !(variables.fewConditions && !(variables.unsettled || variables.readyCarry) && variables.observedGenerationMissingFound &&
+    !(variables.fewConditions && !(variables.notReady || variables.readyCarry) && variables.observedGenerationMissingFound &&
     !variables.terminating)
   message: 'observed-generation/missing: status does not say which generation it describes;
     set it to the generation that the controller read, or if you cannot change the
@@ -319,7 +319,7 @@ variables:
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
     has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
-  name: unsettled
+  name: notReady
 - expression: |-
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
@@ -333,14 +333,14 @@ variables:
     has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
     type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
-  name: top
+  name: observed
 - expression: |-
-    (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    (!(variables.observed >= 1) && !(variables.observed == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.status[key] == {})) || !(variables.observed >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
@@ -359,7 +359,7 @@ variables:
     type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))].exists(both, both[0] == both[1])
   name: keepsTheirs
 - expression: |-
-    variables.top < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
+    variables.observed < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
     !(variables.status.exists(key, !(key in ["observedGeneration", "conditions"]) &&
     !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
     variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
@@ -375,10 +375,13 @@ variables:
     has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
     type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
     size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
-  name: storedTop
+  name: storedObserved
 - expression: |-
-    variables.fewConditions && (variables.top > oldObject.metadata.generation && variables.top >= 1 &&
-    variables.top != variables.storedTop || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.observed > oldObject.metadata.generation && variables.observed >= 1 &&
+    variables.observed != variables.storedObserved
+  name: observedIsAhead
+- expression: |-
+    variables.fewConditions && (variables.observedIsAhead || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
@@ -435,19 +438,20 @@ variables:
     object.status.observedGeneration <= oldObject.metadata.generation && has(oldObject.status) &&
     type(oldObject.status) == map && has(oldObject.status.observedGeneration) &&
     oldObject.status.observedGeneration == object.status.observedGeneration
-  name: topStaysBehind
+  name: observedStaysBehind
 - expression: |-
     has(object.status.observedGeneration) ? (object.status.observedGeneration == oldObject.metadata.generation ||
-    variables.topStaysBehind || object.status.observedGeneration == string(oldObject.metadata.generation)) : (has(object.status.conditions[0].observedGeneration) &&
+    variables.observedStaysBehind || object.status.observedGeneration == string(oldObject.metadata.generation)) : (has(object.status.conditions[0].observedGeneration) &&
     has(object.status.conditions) && type(object.status.conditions) == list && object.status.conditions != [] &&
     type(object.status.conditions[0]) == map)
-  name: topIsSound
+  name: observedIsSound
 - expression: |-
     !has(object.status.conditions) || size(object.status.conditions) <= 1024 && object.status.conditions.all(condition, (has(condition.observedGeneration) ? (condition.observedGeneration == oldObject.metadata.generation) : has(object.status.observedGeneration)) ||
     type(condition) != map) || type(object.status.conditions) != list
   name: conditionsAreCurrent
-- expression: '!(has(object.status) && type(object.status) == map && variables.topIsSound
-    && variables.conditionsAreCurrent)'
+- expression: |-
+    !(has(object.status) && type(object.status) == map && variables.observedIsSound &&
+    variables.conditionsAreCurrent)
   name: observedGenerationSuspects
 - expression: '(has(object.status) && type(object.status) == map) ? object.status
     : {}'
@@ -468,14 +472,14 @@ variables:
     has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
     type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
-  name: top
+  name: observed
 - expression: |-
-    (!(variables.top >= 1) && !(variables.top == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    (!(variables.observed >= 1) && !(variables.observed == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
     variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.top >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.status[key] == {})) || !(variables.observed >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
@@ -494,7 +498,7 @@ variables:
     type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))].exists(both, both[0] == both[1])
   name: keepsTheirs
 - expression: |-
-    variables.top < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
+    variables.observed < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
     !(variables.status.exists(key, !(key in ["observedGeneration", "conditions"]) &&
     !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
     variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
@@ -527,7 +531,7 @@ variables:
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
     has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
-  name: unsettled
+  name: notReady
 - expression: |-
     variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
@@ -539,16 +543,19 @@ variables:
   name: readyCarry
 - expression: |-
     !(variables.observedGenerationSuspects && variables.observedGenerationMissingFound) ? "" : (!(variables.terminating ||
-    variables.unsettled || variables.readyCarry) ? "deny" : "warn")
+    variables.notReady || variables.readyCarry) ? "deny" : "warn")
   name: observedGenerationMissingAction
 - expression: |-
     has(variables.storedStatus.observedGeneration) ? ((type(variables.storedStatus.observedGeneration) == int ||
     type(variables.storedStatus.observedGeneration) == double) ? variables.storedStatus.observedGeneration : dyn((type(variables.storedStatus.observedGeneration) == string &&
     size(variables.storedStatus.observedGeneration) <= 20 && variables.storedStatus.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.storedStatus.observedGeneration) : 0.0)) : 0
-  name: storedTop
+  name: storedObserved
 - expression: |-
-    variables.fewConditions && (variables.top > oldObject.metadata.generation && variables.top >= 1 &&
-    variables.top != variables.storedTop || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.observed > oldObject.metadata.generation && variables.observed >= 1 &&
+    variables.observed != variables.storedObserved
+  name: observedIsAhead
+- expression: |-
+    variables.fewConditions && (variables.observedIsAhead || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
@@ -564,8 +571,8 @@ variables:
     ? "" : (!variables.terminating ? "deny" : "warn")'
   name: observedGenerationAheadAction
 - expression: |-
-    variables.fewConditions && (variables.top >= 1 && variables.top < variables.storedTop &&
-    variables.storedTop <= oldObject.metadata.generation || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.fewConditions && (variables.observed >= 1 && variables.observed < variables.storedObserved &&
+    variables.storedObserved <= oldObject.metadata.generation || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
     has(condition.observedGeneration) && [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value >= 1 &&
@@ -579,7 +586,7 @@ variables:
   name: observedGenerationRegressedFound
 - expression: |-
     "{\"policy\":\"p\",\"check\":\"observed-generation/missing\",\"message\":\"Status does not say which generation it describes.\",\"action\":\"" + variables.observedGenerationMissingAction + ((variables.terminating ||
-    variables.unsettled || variables.readyCarry) ? "\",\"advisory\":true" : "\",\"advisory\":false") + "}"
+    variables.notReady || variables.readyCarry) ? "\",\"advisory\":true" : "\",\"advisory\":false") + "}"
   name: observedGenerationMissingRecord
 - expression: '"{\"policy\":\"p\",\"check\":\"observed-generation/ahead\",\"message\":\"Status
     claims a generation that does not exist yet.\",\"action\":\"" + variables.observedGenerationAheadAction

@@ -41,9 +41,9 @@ func New(c *config.Config) *Catalog {
 
 // Learn returns the type that an object defines, or nil if it is no CRD.
 func (c *Catalog) Learn(o *input.Object) (*Type, *input.Error) {
-	definition, fault := o.CRD()
+	definition, problem := o.CRD()
 	if definition == nil {
-		return nil, fault
+		return nil, problem
 	}
 	return c.add(c.config.Describe(definition)), nil
 }

@@ -34,20 +34,20 @@ func CRD(r config.Resource) []check.Finding {
 }
 
 func stringGeneration(v summary.Version) []check.Finding {
-	if !v.Top.TakesString {
+	if !v.Observed.TakesString {
 		return nil
 	}
-	return []check.Finding{check.New("schema/string-generation", status.TopPath,
-		"%s can hold a string, which kstatus cannot read; make it an integer in the next API version", status.TopPath)}
+	return []check.Finding{check.New("schema/string-generation", status.ObservedPath,
+		"%s can hold a string, which kstatus cannot read; make it an integer in the next API version", status.ObservedPath)}
 }
 
 func noInitialGeneration(v summary.Version) []check.Finding {
-	if !v.OwnsTop() || v.Top.Type != summary.IntegerSlot || !v.StatusSubresource || v.TopDefaultsTo(-1) || v.TopDefaultsTo(0) {
+	if !v.DeclaresObserved() || v.Observed.Type != summary.IntegerField || !v.StatusSubresource || v.ObservedDefaultsTo(-1) || v.ObservedDefaultsTo(0) {
 		return nil
 	}
-	return []check.Finding{check.New("schema/no-initial-generation", status.TopPath,
+	return []check.Finding{check.New("schema/no-initial-generation", status.ObservedPath,
 		"a new object looks current until its first status write; once the controller sets %s, %s, or see `statute readiness`",
-		status.TopPath, retrofit.DefaultAdvice(v))}
+		status.ObservedPath, retrofit.DefaultAdvice(v))}
 }
 
 // kstatusMisreads notes a schema that misleads kstatus, where no other check says so.
@@ -64,10 +64,10 @@ func kstatusMisreads(v summary.Version, plan summary.Plan) []check.Finding {
 		which = "a new"
 	}
 	remedy := "`statute readiness` says what its author must change"
-	if retrofit.TrustIn(v, plan.Mark, retrofit.Usage{}).IsFull() {
-		remedy = "if its controller reports, cure that with `statute retrofit`, or `statute lint --patch --retrofit`"
+	if retrofit.TrustIn(v, plan.Additions, retrofit.Usage{}).IsFull() {
+		remedy = "if its controller reports, mend that with `statute retrofit`, or `statute lint --patch --retrofit`"
 	}
-	return []check.Finding{check.New("schema/kstatus-misreads", status.TopPath,
+	return []check.Finding{check.New("schema/kstatus-misreads", status.ObservedPath,
 		"kstatus takes %s object for ready before the controller has seen it, so helm --wait returns too early; %s", which, remedy)}
 }
 

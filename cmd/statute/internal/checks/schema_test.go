@@ -11,13 +11,13 @@ func TestMisread(t *testing.T) {
 	ruletest.Findings(t, "schema/kstatus-misreads", ofCRD, ruletest.Cases{
 		"kstatus reads no condition's generation": {Schema: ruletest.ConditionsOnly, Want: "hint"},
 		"the retrofit cures that":                 {Schema: ruletest.ConditionsOnly, Retrofitted: true},
-		"a defaulted top level needs no cure":     {Schema: ruletest.Defaulted},
+		"a defaulted top level needs no remedy":   {Schema: ruletest.Defaulted},
 	})
 }
 
 func TestNoInitial(t *testing.T) {
 	ruletest.Findings(t, "schema/no-initial-generation", ofCRD, ruletest.Cases{
-		"without a default, a new object looks current": {Schema: ruletest.BothSlots, Want: "hint"},
+		"without a default, a new object looks current": {Schema: ruletest.BothFields, Want: "hint"},
 		"-1 cures that":            {Schema: ruletest.Defaulted},
 		"so does the retrofit's 0": {Retrofitted: true},
 	})
@@ -25,24 +25,24 @@ func TestNoInitial(t *testing.T) {
 
 func TestNoSlot(t *testing.T) {
 	ruletest.Findings(t, "schema/no-observed-generation", ofCRD, ruletest.Cases{
-		"a status without a slot":     {Schema: ruletest.NoSlot, Want: "warning"},
-		"a slot on conditions is one": {Schema: ruletest.ConditionsOnly},
-		"unknown fields are slots":    {Schema: "{type: object, x-kubernetes-preserve-unknown-fields: true}"},
+		"a status without an observedGeneration field":     {Schema: ruletest.NoField, Want: "warning"},
+		"an observedGeneration field on conditions is one": {Schema: ruletest.ConditionsOnly},
+		"unknown fields are observedGeneration fields":     {Schema: "{type: object, x-kubernetes-preserve-unknown-fields: true}"},
 	})
 }
 
 func TestNoSubresource(t *testing.T) {
 	ruletest.Findings(t, "schema/no-status-subresource", ofCRD, ruletest.Cases{
 		"a status without the subresource": {NoSubresource: true, Want: "warning"},
-		"a status with it":                 {Schema: ruletest.BothSlots},
+		"a status with it":                 {Schema: ruletest.BothFields},
 	})
 }
 
 func TestStringSlot(t *testing.T) {
 	ruletest.Findings(t, "schema/string-generation", ofCRD, ruletest.Cases{
-		"kstatus cannot read a string": {Schema: ruletest.StringSlot, Want: "warning"},
+		"kstatus cannot read a string": {Schema: ruletest.StringField, Want: "warning"},
 		"nor a field that may be one":  {Schema: "{properties: {og: {x-kubernetes-int-or-string: true}}}", Want: "warning"},
-		"it reads an integer":          {Schema: ruletest.BothSlots},
+		"it reads an integer":          {Schema: ruletest.BothFields},
 	})
 }
 

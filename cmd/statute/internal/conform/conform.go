@@ -114,7 +114,7 @@ func (r *run) converge(ctx context.Context, generation int64) (bool, error) {
 func (r *run) request(ctx context.Context) (ready bool, err error) {
 	if err := cmp.Or(reconcile.CanRequest(r.Target.Kind), reconcile.CanWait(r.Target.Kind)); err != nil {
 		r.Notice("No reconcile is requested, since this kind has no way to acknowledge one.")
-		// That is no fault of the controller's.
+		// That is not the controller's doing.
 		return true, nil
 	}
 	r.begin(requesting, "requesting a reconcile")

@@ -44,7 +44,7 @@ func falseReady(h history) (findings []check.Finding) {
 		}
 		s := steps[at]
 		cause := "before the controller had reported on it, from the stale Ready of the generation before"
-		remedy := "set " + status.TopPath + " in each status write"
+		remedy := "set " + status.ObservedPath + " in each status write"
 		switch {
 		case s.isReported():
 			cause = "while its status was " + string(s.State) + ": " + text.Show(s.Message)
@@ -53,7 +53,7 @@ func falseReady(h history) (findings []check.Finding) {
 			cause = "before the controller had reported on it, since nothing in its status said otherwise"
 			remedy = "default status to {observedGeneration: -1}, and set that field in each status write"
 		}
-		findings = append(findings, check.New("conform/false-ready", status.TopPath,
+		findings = append(findings, check.New("conform/false-ready", status.ObservedPath,
 			"kstatus read generation %d as ready %s; %s, or see `statute readiness`", s.GetGeneration(), cause, remedy))
 	}
 	return findings

@@ -23,7 +23,7 @@ const (
 // step is one version of the object, as a careful reader sees it.
 type step struct {
 	*unstructured.Unstructured
-	health.Reading
+	health.Result
 	stage stage
 	// inherited is the status that the generation began with, and hasSpoken is true once status has differed from that.
 	inherited any
@@ -32,7 +32,7 @@ type step struct {
 
 // isReported is true once the controller has spoken about this generation.
 func (s step) isReported() bool {
-	return s.State != health.Silent && s.State != health.Stale && (s.Dated || s.hasSpoken || s.Regardless)
+	return s.State != health.Silent && s.State != health.Stale && (s.HasGeneration || s.hasSpoken || s.Regardless)
 }
 
 func (s step) isReady() bool { return s.isReported() && s.State == health.Ready }
@@ -43,8 +43,8 @@ type history []step
 // maxSteps bounds what is kept of a controller that loops. Past it, each version takes the place of the last.
 const maxSteps = 2000
 
-func (h history) with(o *unstructured.Unstructured, reading health.Reading, during stage) history {
-	next := step{Unstructured: o, Reading: reading, stage: during, inherited: o.Object["status"]}
+func (h history) with(o *unstructured.Unstructured, result health.Result, during stage) history {
+	next := step{Unstructured: o, Result: result, stage: during, inherited: o.Object["status"]}
 	if last := h.last(); last.GetGeneration() == o.GetGeneration() {
 		next.inherited = last.inherited
 		next.hasSpoken = last.hasSpoken || !jsonmap.Equal(o.Object["status"], last.inherited)

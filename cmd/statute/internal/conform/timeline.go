@@ -47,8 +47,8 @@ func (t *Timeline) Print(m Moment) {
 func summary(o *unstructured.Unstructured) string {
 	fields, _ := o.Object["status"].(map[string]any)
 	var words []string
-	if top := fields["observedGeneration"]; top != nil {
-		words = append(words, fmt.Sprint("observedGeneration=", top))
+	if observed := fields["observedGeneration"]; observed != nil {
+		words = append(words, fmt.Sprint("observedGeneration=", observed))
 	}
 	conditions, _ := fields["conditions"].([]any)
 	for _, item := range conditions {

@@ -33,12 +33,12 @@ type Doctor struct {
 // Result is what an examination has found.
 type Result struct {
 	Findings []check.Finding
-	// Passed has a line for each test that has, and Notes what is no fault.
+	// Passed has a line for each test that has, and Notes what is no problem.
 	Passed, Notes []string
 	// Installed is false if there is no sign of Statute.
 	Installed bool
-	// InForce is nil if something that it depends on is untested.
-	InForce *bool
+	// Active is nil if something that it depends on is untested.
+	Active *bool
 	// Config is the one that the server has, or nil if that is not known.
 	Config *config.Config
 }
@@ -50,7 +50,7 @@ type examination struct {
 	settings input.Settings
 	// configMap is empty if none can be read.
 	configMap string
-	states    []*registration.State
+	states    []*registration.Stored
 	// untested are the hints about what could not be tested.
 	untested []check.Finding
 }
@@ -77,7 +77,7 @@ func (d Doctor) Examine(ctx context.Context, crds []config.Resource) (Result, er
 		e.probe(ctx, crds)
 	}
 	if e.Findings != nil || e.untested == nil {
-		e.InForce = new(e.Findings == nil)
+		e.Active = new(e.Findings == nil)
 	}
 	ungranted := e.ungranted(ctx, crds)
 	e.Findings = slices.Concat(e.Findings, e.untested, ungranted)
@@ -114,10 +114,10 @@ func (e *examination) checkRegistration(ctx context.Context) error {
 		case err != nil:
 			return err
 		case state.Trust == nil:
-			problems = append(problems, subject+" has none of Statute's entries")
+			problems = append(problems, subject+" has none of Statute's webhooks")
 		default:
 			e.states = append(e.states, state)
-			e.Passed = append(e.Passed, subject+" has entries")
+			e.Passed = append(e.Passed, subject+" has webhooks")
 			e.noteSelectors(subject, state)
 		}
 	}
@@ -146,7 +146,7 @@ func (e *examination) uncovered(crds []config.Resource) (names []string) {
 }
 
 // noteSelectors names the expressions that Statute does not write, since they leave namespaces out in silence.
-func (e *examination) noteSelectors(subject string, state *registration.State) {
+func (e *examination) noteSelectors(subject string, state *registration.Stored) {
 	excluded := sets.New(e.settings.Chart.Registration.ExcludeNamespaces...).Insert(filters.SystemNamespaces()...)
 	var configured []metav1.LabelSelectorRequirement
 	if config := cmp.Or(e.Config, e.Given.Config); config != nil {

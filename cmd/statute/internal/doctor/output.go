@@ -47,19 +47,19 @@ func missingRetrofits(config *config.Config, crds []config.Resource) (findings [
 	return findings
 }
 
-// HasFault is false if there are only hints.
-func (r Result) HasFault() bool {
+// HasProblem is false if there are only hints.
+func (r Result) HasProblem() bool {
 	return slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Severity != check.Hint })
 }
 
 // Write prints a line for each thing that was tested, or in JSON for each finding.
 func (r Result) Write(w io.Writer, asJSON bool) error {
-	type fault struct {
+	type problem struct {
 		Check    string         `json:"check"`
 		Severity check.Severity `json:"severity"`
 		Message  string         `json:"message"`
 	}
-	var faults []fault
+	var problems []problem
 	var out strings.Builder
 	for _, line := range r.Passed {
 		out.WriteString("✔ " + terminal.Line(line) + "\n")
@@ -68,7 +68,7 @@ func (r Result) Write(w io.Writer, asJSON bool) error {
 		out.WriteString("! " + terminal.Line(line) + "\n")
 	}
 	for _, f := range r.Findings {
-		faults = append(faults, fault{f.Check, f.Severity, f.Message})
+		problems = append(problems, problem{f.Check, f.Severity, f.Message})
 		mark := "✗ "
 		if f.Severity == check.Hint {
 			mark = "! "
@@ -76,7 +76,7 @@ func (r Result) Write(w io.Writer, asJSON bool) error {
 		out.WriteString(mark + terminal.Line(f.Check+": "+f.Message) + "\n")
 	}
 	if asJSON {
-		return terminal.JSONLines(w, faults)
+		return terminal.JSONLines(w, problems)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

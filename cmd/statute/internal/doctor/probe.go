@@ -25,7 +25,7 @@ import (
 	"github.com/statute-dev/statute/webhook/selfcheck"
 )
 
-// settling covers entries that are just being registered.
+// settling covers webhooks that are just being registered.
 const settling = 3 * time.Second
 
 func (e *examination) probe(ctx context.Context, crds []config.Resource) {
@@ -41,13 +41,13 @@ func (e *examination) probe(ctx context.Context, crds []config.Resource) {
 	e.Installed = true
 	e.Passed = append(e.Passed, "a dry run through the API server reaches a replica")
 	if !answer.Compared() {
-		e.skip("the server is too old to say whether its entries and its config are current")
+		e.skip("the server is too old to say whether its webhooks and its config are current")
 		return
 	}
 	if hasStaleEntries(answer) {
-		e.failStaleEntries(e.uncovered(crds))
+		e.failStaleWebhooks(e.uncovered(crds))
 	} else {
-		e.Passed = append(e.Passed, "the entries are those that the config and the CRDs call for")
+		e.Passed = append(e.Passed, "the webhooks are those that the config and the CRDs call for")
 	}
 	switch isSame := !answer.HasStaleConfig(); {
 	case e.configMap == "" && isSame:
@@ -73,7 +73,7 @@ func (e *examination) failUnreachable(distrust string) {
 		"check the certificate's Secret, or in Static mode run `statute render --apply --ca-file FILE`", seen, distrust)
 }
 
-func (e *examination) failStaleEntries(uncovered []string) {
+func (e *examination) failStaleWebhooks(uncovered []string) {
 	remedy := "let a rollout finish, or else read the leader's log"
 	if e.isInMode("Static") {
 		remedy = "run `statute render --apply` again, in the server's version"
@@ -81,7 +81,7 @@ func (e *examination) failStaleEntries(uncovered []string) {
 	if uncovered != nil {
 		remedy = "no webhook covers " + text.Cut(strings.Join(uncovered, ", ")) + ", which the fence may have refused; " + remedy
 	}
-	e.fail("install/stale-entries", "the webhook entries are not those that the config and the CRDs call for, so some writes may not be judged; %s", remedy)
+	e.fail("install/stale-entries", "the webhooks are not those that the config and the CRDs call for, so some writes may not be evaluated; %s", remedy)
 }
 
 func isReached(a selfcheck.Answer) bool {
@@ -89,7 +89,7 @@ func isReached(a selfcheck.Answer) bool {
 }
 
 func hasStaleEntries(a selfcheck.Answer) bool {
-	return slices.ContainsFunc(policies.Phases(), a.HasStaleEntries)
+	return slices.ContainsFunc(policies.Phases(), a.HasStaleWebhooks)
 }
 
 func (e *examination) awaitAnswer(ctx context.Context) (answer selfcheck.Answer, err error) {
@@ -101,7 +101,7 @@ func (e *examination) awaitAnswer(ctx context.Context) (answer selfcheck.Answer,
 	}
 }
 
-// send tries each namespace in which the caller may have the right. Any will do, but for those that no entry reaches.
+// send tries each namespace in which the caller may have the right. Any will do, but for those that no webhook reaches.
 func (e *examination) send(ctx context.Context) (answer selfcheck.Answer, err error) {
 	probe := selfcheck.Probe{Client: e.Client.REST, Name: e.Name, Digest: cmp.Or(e.settings.Digest, e.Given.Digest, "unknown")}
 	for _, probe.Namespace = range []string{e.settings.Chart.Namespace, e.Namespace, metav1.NamespaceDefault} {
@@ -119,7 +119,7 @@ func (e *examination) send(ctx context.Context) (answer selfcheck.Answer, err er
 func (e *examination) distrust(ctx context.Context) string {
 	for _, state := range e.states {
 		if len(state.Trust.CABundle) == 0 {
-			return "the entries have no caBundle"
+			return "the webhooks have no caBundle"
 		}
 		if cert := e.certificate(ctx, state); cert != nil {
 			if err := state.Trust.Verify(cert); err != nil {
@@ -131,7 +131,7 @@ func (e *examination) distrust(ctx context.Context) string {
 }
 
 // certificate asks a registered URL. A Service cannot be reached from outside the cluster, so then it reads the Secret, if it may.
-func (e *examination) certificate(ctx context.Context, state *registration.State) *tls.Certificate {
+func (e *examination) certificate(ctx context.Context, state *registration.Stored) *tls.Certificate {
 	var chain []*x509.Certificate
 	if state.Address != "" {
 		// Nothing is sent, and the caller does the verifying.

@@ -17,7 +17,7 @@ import (
 	"github.com/statute-dev/statute/retrofit/repair"
 )
 
-// ungranted asks, for each CRD that has the mark, whether the server's account may repair it.
+// ungranted asks, for each CRD that is retrofitted, whether the server's account may repair it.
 func (e *examination) ungranted(ctx context.Context, crds []config.Resource) []check.Finding {
 	marked := slices.DeleteFunc(slices.Clone(crds), func(crd config.Resource) bool { return !crd.IsRetrofitted() })
 	if len(marked) == 0 {
@@ -37,7 +37,7 @@ func (e *examination) ungranted(ctx context.Context, crds []config.Resource) []c
 	for i, verb := range lacking {
 		if name := text.Shell(marked[i].Name()); verb != "" {
 			all = append(all, check.New("retrofit/unrepairable", "",
-				"the server may not %s %s, so it cannot repair a stamp that an outage has missed; run `statute retrofit %[2]s`", verb, name))
+				"the server may not %s %s, so it cannot repair the writes that an outage has missed; run `statute retrofit %[2]s`", verb, name))
 		}
 	}
 	if err != nil {

@@ -65,20 +65,20 @@ func ReadSettings(path string, stdin io.Reader) (Settings, error) {
 		}
 		return nil
 	}}
-	fault := eachDocument(path, stdin, func(d *Document) {
+	problem := eachDocument(path, stdin, func(d *Document) {
 		text = append(text, d.Text...)
 		r.document(d)
 	})
-	unreadable := slices.IndexFunc(r.Faults, func(e *Error) bool { return errors.Is(e, ErrEncoding) || errors.Is(e, ErrTemplate) })
+	unreadable := slices.IndexFunc(r.Problems, func(e *Error) bool { return errors.Is(e, ErrEncoding) || errors.Is(e, ErrTemplate) })
 	switch {
-	case fault != nil:
-		return Settings{}, fault
+	case problem != nil:
+		return Settings{}, problem
 	case len(holders) > 1:
 		return Settings{}, holders[1].Errorf("", "a second ConfigMap with a Statute config; keep one")
 	case len(holders) == 1:
 		return SettingsIn(&holders[0].Unstructured, path, holders[0].Line("data["+ConfigKey+"]"))
 	case unreadable >= 0:
-		return Settings{}, r.Faults[unreadable]
+		return Settings{}, r.Problems[unreadable]
 	}
 	text = asYAML(bytes.ToValidUTF8(text, nil))
 	return parseSettings(&Document{File: path}, text, text)
@@ -100,12 +100,12 @@ func parseSettings(at *Document, text, values []byte) (Settings, error) {
 	if _, namesLines := errors.AsType[*yamlv3.TypeError](err); err != nil && !namesLines && strings.HasPrefix(err.Error(), "yaml: ") {
 		return settings, at.syntaxError(err)
 	} else if err != nil {
-		var faults []error
+		var problems []error
 		for message := range strings.SplitSeq(strings.TrimPrefix(err.Error(), "yaml: unmarshal errors:\n"), "\n") {
 			line, reason := lineOf(message)
-			faults = append(faults, at.errorf(line, "%s", reason))
+			problems = append(problems, at.errorf(line, "%s", reason))
 		}
-		return settings, errors.Join(faults...)
+		return settings, errors.Join(problems...)
 	}
 	if valuesErr != nil && bytes.Contains(values, []byte("registration")) {
 		return settings, &Error{File: at.File, Err: fmt.Errorf("the chart's values: %w", valuesErr)}

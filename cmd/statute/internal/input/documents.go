@@ -58,7 +58,7 @@ func eachDocument(path string, stdin io.Reader, visit func(*Document)) *Error {
 		return fileError(path, errTooLarge)
 	}
 	d, lines, size := &Document{File: path}, 0, 0
-	fault := Stream(path, stdin, func(r io.Reader) error {
+	problem := Stream(path, stdin, func(r io.Reader) error {
 		return EachLine(r, MaxFileBytes, func(_ int, text []byte) error {
 			size += len(text)
 			if size > MaxFileBytes {
@@ -78,10 +78,10 @@ func eachDocument(path string, stdin io.Reader, visit func(*Document)) *Error {
 			return nil
 		})
 	})
-	if fault == nil && d.Text != nil {
+	if problem == nil && d.Text != nil {
 		visit(d)
 	}
-	return fault
+	return problem
 }
 
 // jsonValues cuts a document that is a stream of JSON values, and is nil for any other.

@@ -76,7 +76,7 @@ func isManifestFile(path string) bool {
 	if !slices.Contains([]string{".yaml", ".yml", ".json"}, extension) && !isKustomization(path) {
 		return false
 	}
-	// Reading a pipe would block. A broken link is reported when it is opened.
+	// Result a pipe would block. A broken link is reported when it is opened.
 	info, err := os.Stat(path)
 	return err != nil || info.Mode().IsRegular()
 }

@@ -21,11 +21,11 @@ type Manifests struct {
 	Kustomization func(*Object)
 	Document      func(*Document)
 
-	// Faults has what could not be read, and PassedOver what is in a folder and is no plain manifest.
-	Faults, PassedOver []*Error
+	// Problems has what could not be read, and PassedOver what is in a folder and is no plain manifest.
+	Problems, PassedOver []*Error
 }
 
-// Each visits the objects at some paths, in order. The visitor may return an object's fault.
+// Each visits the objects at some paths, in order. The visitor may return an object's problem.
 func (m *Manifests) Each(paths []string, visit func(*Object) *Error) {
 	for _, f := range m.expand(paths) {
 		r := fileReader{Manifests: m, file: f, visit: visit}
@@ -33,9 +33,9 @@ func (m *Manifests) Each(paths []string, visit func(*Object) *Error) {
 	}
 }
 
-func (m *Manifests) note(fault *Error) {
-	if fault != nil {
-		m.Faults = append(m.Faults, fault)
+func (m *Manifests) note(problem *Error) {
+	if problem != nil {
+		m.Problems = append(m.Problems, problem)
 	}
 }
 
@@ -69,20 +69,20 @@ func (r *fileReader) document(whole *Document) {
 }
 
 func (r *fileReader) read(d *Document) {
-	data, fault := d.Text, (*Error)(nil)
+	data, problem := d.Text, (*Error)(nil)
 	if !d.JSON {
-		data, fault = d.asJSON(&r.spent)
+		data, problem = d.asJSON(&r.spent)
 	} else if tooDeep(data) {
-		fault = d.errorf(1, "%w", errTooDeep)
+		problem = d.errorf(1, "%w", errTooDeep)
 	}
-	if template := d.template(fault != nil, r.found); template != nil {
+	if template := d.template(problem != nil, r.found); template != nil {
 		r.templated = true
 		r.passOver(template)
 		return
 	}
-	if fault != nil {
+	if problem != nil {
 		if !r.found || mentionsKey.Match(d.Text) || isKustomization(r.path) {
-			r.note(fault)
+			r.note(problem)
 		}
 		return
 	}
@@ -115,12 +115,12 @@ func (r *fileReader) object(o *Object) {
 	}
 }
 
-// passOver is a fault in a file that was named.
-func (r *fileReader) passOver(fault *Error) {
+// passOver is a problem in a file that was named.
+func (r *fileReader) passOver(problem *Error) {
 	if r.found {
-		r.PassedOver = append(r.PassedOver, fault)
+		r.PassedOver = append(r.PassedOver, problem)
 	} else {
-		r.note(fault)
+		r.note(problem)
 	}
 }
 
@@ -129,14 +129,14 @@ func CRDs(parsed *config.Config, paths []string, stdin io.Reader) ([]config.Reso
 	var crds []config.Resource
 	m := Manifests{Stdin: stdin}
 	m.Each(paths, func(o *Object) *Error {
-		crd, fault := o.CRD()
+		crd, problem := o.CRD()
 		if crd != nil {
 			crds = append(crds, parsed.Describe(crd))
 		}
-		return fault
+		return problem
 	})
-	if crds == nil && m.Faults == nil {
-		m.Faults = slices.Concat(m.PassedOver, []*Error{{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")}})
+	if crds == nil && m.Problems == nil {
+		m.Problems = slices.Concat(m.PassedOver, []*Error{{File: strings.Join(paths, ", "), Err: errors.New("has no CRD; save them with `kubectl get crds -o yaml`")}})
 	}
-	return crds, Join(m.Faults)
+	return crds, Join(m.Problems)
 }

@@ -52,7 +52,7 @@ func (o *Object) Line(path string) int {
 	return o.source.linesBefore + yamlpath.Line(o.source.root, steps)
 }
 
-// Errorf returns a fault of the object, at the line of path.
+// Errorf returns a problem of the object, at the line of path.
 func (o *Object) Errorf(path, format string, args ...any) *Error {
 	return &Error{File: o.Document.File, Line: o.Line(path), Err: fmt.Errorf(format, args...)}
 }

@@ -22,8 +22,8 @@ const (
 )
 
 var (
-	preamble    = regexp.MustCompile(`^((%.*|[ \t]*#.*|\s*)(\n|$))*$`)
-	parserFault = regexp.MustCompile(`(?s)^(?:yaml: )?\s*(?:line (\d+): )?(.*)`)
+	preamble      = regexp.MustCompile(`^((%.*|[ \t]*#.*|\s*)(\n|$))*$`)
+	parserProblem = regexp.MustCompile(`(?s)^(?:yaml: )?\s*(?:line (\d+): )?(.*)`)
 )
 
 // asJSON reads a YAML document with kubectl's library. It adds the size of its aliases to what the file has spent.
@@ -47,8 +47,8 @@ func (d *Document) asJSON(spent *int) ([]byte, *Error) {
 	}
 	d.root = first.Content[0]
 	*spent -= 10 * len(text)
-	if fault := d.vet(d.root, 0, utf8.Valid(d.Text), spent); fault != nil {
-		return nil, fault
+	if problem := d.vet(d.root, 0, utf8.Valid(d.Text), spent); problem != nil {
+		return nil, problem
 	}
 	data, err := yaml.YAMLToJSON(text)
 	if err != nil {
@@ -71,8 +71,8 @@ func (d *Document) vet(n *yamlv3.Node, depth int, isText bool, spent *int) *Erro
 		return d.vet(n.Alias, depth, isText, spent)
 	}
 	for _, child := range n.Content {
-		if fault := d.vet(child, depth+1, isText, spent); fault != nil {
-			return fault
+		if problem := d.vet(child, depth+1, isText, spent); problem != nil {
+			return problem
 		}
 	}
 	return nil
@@ -86,7 +86,7 @@ func (d *Document) syntaxError(err error) *Error {
 
 // lineOf takes the line off a parser's message. It is 0 if there is none.
 func lineOf(message string) (line int, reason string) {
-	parts := parserFault.FindStringSubmatch(message)
+	parts := parserProblem.FindStringSubmatch(message)
 	line, _ = strconv.Atoi(parts[1])
 	return line, parts[2]
 }

@@ -23,16 +23,16 @@ const Stdin = "-"
 // byteOrderMark is left at the start of a line by joining files with cat.
 const byteOrderMark = "\ufeff"
 
-// ErrEncoding is the fault of bytes that are not text. UTF-32, and UTF-16 without a mark, have zeros among theirs.
+// ErrEncoding is the problem of bytes that are not text. UTF-32, and UTF-16 without a mark, have zeros among theirs.
 var ErrEncoding = errors.New("not UTF-8; save the file as UTF-8")
 
-// IsText reports whether bytes are free of that fault.
+// IsText reports whether bytes are free of that problem.
 func IsText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
 
-// Error is a fault in one file.
+// Error is a problem in one file.
 type Error struct {
 	File string
-	// Line is 0 if the fault is not on one line.
+	// Line is 0 if the problem is not on one line.
 	Line int
 	Err  error
 }
@@ -46,11 +46,11 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Join makes one error of several faults, or nil of none.
-func Join(faults []*Error) error {
-	errs := make([]error, len(faults))
-	for i, fault := range faults {
-		errs[i] = fault
+// Join makes one error of several problems, or nil of none.
+func Join(problems []*Error) error {
+	errs := make([]error, len(problems))
+	for i, problem := range problems {
+		errs[i] = problem
 	}
 	return errors.Join(errs...)
 }

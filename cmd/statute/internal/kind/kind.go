@@ -1,4 +1,4 @@
-// Package kind joins a resource with its operator's conventions, and judges by them whether an object is ready.
+// Package kind joins a resource with its operator's conventions, and evaluates by them whether an object is ready.
 package kind
 
 import (

@@ -24,7 +24,7 @@ const (
 	Failed    State = "failed"
 )
 
-// Verdict is what a command makes of a reading.
+// Verdict is what a command makes of an object's health.
 type Verdict struct {
 	State   State
 	Message string
@@ -32,11 +32,11 @@ type Verdict struct {
 	Caveat string
 }
 
-// Read is the reading, as the commands give it.
-func (k *Kind) Read(o *unstructured.Unstructured) health.Reading {
-	reading := k.read(o)
-	reading.Message = oneLine(reading.Message)
-	return reading
+// Read is an object's health, as the commands give it.
+func (k *Kind) Read(o *unstructured.Unstructured) health.Result {
+	result := k.read(o)
+	result.Message = oneLine(result.Message)
+	return result
 }
 
 // oneLine keeps a controller's message from flooding a terminal, or posing as a line of Statute's.
@@ -49,7 +49,7 @@ func oneLine(message string) string {
 	return strings.Join(strings.Fields(cut), " ")
 }
 
-func (k *Kind) read(o *unstructured.Unstructured) health.Reading {
+func (k *Kind) read(o *unstructured.Unstructured) health.Result {
 	if !k.Custom {
 		return health.ReadBuiltIn(o.Object)
 	}
@@ -58,56 +58,56 @@ func (k *Kind) read(o *unstructured.Unstructured) health.Reading {
 		o = &unstructured.Unstructured{Object: maps.Clone(o.Object)}
 		delete(o.Object, "status")
 	}
-	reading := k.Health.Read(o.Object)
+	result := k.Health.Read(o.Object)
 	switch {
 	case o.GetDeletionTimestamp() != nil:
-		reading.State, reading.Message, reading.Regardless = health.Stalled, "it is being deleted", true
-	case k.hasNoStatus() && reading.State == health.Silent:
-		reading.State, reading.Message, reading.Regardless = health.Ready, noStatus, true
+		result.State, result.Message, result.Regardless = health.Stalled, "it is being deleted", true
+	case k.hasNoStatus() && result.State == health.Silent:
+		result.State, result.Message, result.Regardless = health.Ready, noStatus, true
 	}
-	return reading
+	return result
 }
 
 const noStatus = "its CRD has no status, so there is nothing to wait for"
 
 func (k *Kind) hasNoStatus() bool {
-	return k.Schema().Known && !k.Schema().StatusDeclared && !k.Schema().Top.Exists()
+	return k.Schema().Known && !k.Schema().StatusDeclared && !k.Schema().Observed.Exists()
 }
 
-// Judge is for a wait. Only a controller that has given up fails it, since others retry.
-func Judge(reading health.Reading) Verdict {
-	v := Verdict{State: Waiting, Message: reading.Message}
-	switch reading.State {
+// Evaluate is for a wait. Only a controller that has given up fails it, since others retry.
+func Evaluate(result health.Result) Verdict {
+	v := Verdict{State: Waiting, Message: result.Message}
+	switch result.State {
 	case health.Stalled:
 		v.State = Failed
 	case health.Paused:
-		v.Message = "it is paused: " + reading.Message
+		v.Message = "it is paused: " + result.Message
 	case health.Ready:
 		v.State = Ready
 	default:
 	}
 	switch {
-	case reading.Message == noStatus:
+	case result.Message == noStatus:
 		v.Message, v.Caveat = "", noStatus
-	case v.State == Ready && MayBeOld(reading):
+	case v.State == Ready && MayBeOld(result):
 		v.Caveat = "it gives no generation, so this may be the status of an earlier one"
 	}
 	return v
 }
 
 // MayBeOld reports whether a status may be from before the last change of spec, though it does not look it.
-func MayBeOld(reading health.Reading) bool {
-	return (!reading.Dated || reading.Assumed) && !reading.Regardless
+func MayBeOld(result health.Result) bool {
+	return (!result.HasGeneration || result.Assumed) && !result.Regardless
 }
 
-// JudgeHandled is for an object whose controller has just finished a pass. A failure is then its outcome,
+// EvaluateHandled is for an object whose controller has just finished a pass. A failure is then its outcome,
 // and a status that names no problem is as ready as that operator can say.
-func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
-	reading := k.Read(o)
-	v := Judge(reading)
+func (k *Kind) EvaluateHandled(o *unstructured.Unstructured) Verdict {
+	result := k.Read(o)
+	v := Evaluate(result)
 	v.Caveat = ""
 	refusal, refused := k.Health.Refusal(o.Object)
-	switch state := reading.State; {
+	switch state := result.State; {
 	case state.Fails() || state == health.Paused:
 		v.State = Failed
 	case refused && state != health.Stale:
@@ -120,8 +120,8 @@ func (k *Kind) JudgeHandled(o *unstructured.Unstructured) Verdict {
 
 // Suspension says why a controller would leave an object alone, if it has been told to.
 func Suspension(reader health.Reader, o *unstructured.Unstructured) string {
-	if reading := reader.Read(o.Object); reading.State == health.Paused && reading.Regardless {
-		return reading.Message
+	if result := reader.Read(o.Object); result.State == health.Paused && result.Regardless {
+		return result.Message
 	}
 	if setting := health.Suspension(o.Object); setting != "" {
 		return setting + " is true"
@@ -131,6 +131,6 @@ func Suspension(reader health.Reader, o *unstructured.Unstructured) string {
 
 // HasNoController reports whether an object is ready whatever its status says.
 func HasNoController(reader health.Reader, o *unstructured.Unstructured) bool {
-	reading := reader.Read(o.Object)
-	return reading.State == health.Ready && reading.Regardless
+	result := reader.Read(o.Object)
+	return result.State == health.Ready && result.Regardless
 }

@@ -39,7 +39,7 @@ func TestJudge(t *testing.T) {
 			t.Fatal(err)
 		}
 		k := &Kind{Custom: true, Health: parsed.Resource(summary.CRD{Group: test.group, Kind: cmp.Or(o.GetKind(), "Application")}).Health("")}
-		if waiting, handled := Judge(k.Read(&o)), k.JudgeHandled(&o); waiting.State != test.waiting || handled.State != test.handled {
+		if waiting, handled := Evaluate(k.Read(&o)), k.EvaluateHandled(&o); waiting.State != test.waiting || handled.State != test.handled {
 			t.Errorf("%s: a wait gives %+v, and a handled request %+v", name, waiting, handled)
 		}
 	}
@@ -63,7 +63,7 @@ func TestAJobIsReadyWhenItIsComplete(t *testing.T) {
 		pod + "status: {phase: Succeeded}":                             Ready,
 	} {
 		o := &unstructured.Unstructured{Object: ruletest.Parse[map[string]any](t, "{"+fields+"}")}
-		if got := Judge((&Kind{}).Read(o)); got.State != want {
+		if got := Evaluate((&Kind{}).Read(o)); got.State != want {
 			t.Errorf("%s: got %+v", fields, got)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package lint judges CRDs and manifests before they reach a cluster.
+// Package lint evaluates CRDs and manifests before they reach a cluster.
 package lint
 
 import (
@@ -63,10 +63,10 @@ func (l *Linter) Objects() int { return l.count }
 // AddKustomization notes a kustomization.yaml.
 func (l *Linter) AddKustomization(o *input.Object) { l.repository.AddKustomization(o) }
 
-// Add judges a CRD at once. A custom resource waits for its CRD and its namespace.
+// Add evaluates a CRD at once. A custom resource waits for its CRD and its namespace.
 func (l *Linter) Add(o *input.Object) *input.Error {
 	l.count++
-	defined, fault := l.catalog.Learn(o)
+	defined, problem := l.catalog.Learn(o)
 	switch {
 	case defined != nil:
 		for _, r := range append(checks.CRD(defined.Resource), foreseeDenial(defined.Resource)...) {
@@ -79,10 +79,10 @@ func (l *Linter) Add(o *input.Object) *input.Error {
 		l.entries[path] = append(l.entries[path], numbered{l.count, l.catalog.Keep(o)})
 		l.repository.Add(o)
 	}
-	return fault
+	return problem
 }
 
-// Findings judges the custom resources in each place where they are applied, and returns all findings.
+// Findings evaluates the custom resources in each place where they are applied, and returns all findings.
 func (l *Linter) Findings() ([]finding.Located, error) {
 	placements, err := l.repository.Placements()
 	var instances []*instance

@@ -37,7 +37,7 @@ type target struct {
 // patches, since a merge patch would have to repeat and so freeze each schema.
 type Patcher struct {
 	Config *config.Config
-	// Retrofit asks for the retrofit's edit in place of the slots that a controller fills.
+	// Retrofit asks for the retrofit's edit in place of the observedGeneration fields that a controller fills.
 	Retrofit bool
 
 	patches []patch
@@ -50,12 +50,12 @@ func (p *Patcher) Objects() int { return len(p.seen) }
 
 // Add takes the first CRD of each name.
 func (p *Patcher) Add(o *input.Object) *input.Error {
-	definition, fault := o.CRD()
+	definition, problem := o.CRD()
 	if definition == nil || slices.Contains(p.seen, o.GetName()) {
-		return fault
+		return problem
 	}
 	p.seen = append(p.seen, o.GetName())
-	edit := p.slots
+	edit := p.fields
 	if p.Retrofit {
 		edit = p.retrofit
 	}
@@ -89,7 +89,7 @@ func (p *Patcher) note(crd *input.Object, version, text string) {
 
 // Write prints the component.
 func (p *Patcher) Write(w io.Writer) error {
-	header, nothing := slotsHeader, "There is no slot to add."
+	header, nothing := fieldsHeader, "There is no field to add."
 	if p.Retrofit {
 		header, nothing = retrofitHeader, "There is nothing to retrofit."
 	}

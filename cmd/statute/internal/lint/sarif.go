@@ -73,15 +73,15 @@ type (
 )
 
 // WriteSARIF writes the findings, and the files that could not be read.
-func WriteSARIF(w io.Writer, version string, findings []finding.Located, faults []*input.Error) error {
-	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: len(faults) == 0}}}
+func WriteSARIF(w io.Writer, version string, findings []finding.Located, problems []*input.Error) error {
+	run := sarifRun{Results: []sarifResult{}, Invocations: []sarifInvocation{{Successful: len(problems) == 0}}}
 	run.Tool.Driver = sarifDriver{Name: "statute", Version: version, Rules: sarifRules(findings)}
 	for _, f := range findings {
 		run.Results = append(run.Results, sarifResult{f.Check, levelOf(f.Severity), sarifMessage{f.About.String() + ": " + f.Message}, locate(f.About.File, f.About.Line)})
 	}
-	for _, fault := range faults {
+	for _, problem := range problems {
 		run.Invocations[0].Notifications = append(run.Invocations[0].Notifications,
-			sarifResult{Level: "error", Message: sarifMessage{fault.Err.Error()}, Locations: locate(fault.File, fault.Line)})
+			sarifResult{Level: "error", Message: sarifMessage{problem.Err.Error()}, Locations: locate(problem.File, problem.Line)})
 	}
 	encoder := terminal.JSON(w)
 	encoder.SetIndent("", "  ")

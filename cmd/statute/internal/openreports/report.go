@@ -34,8 +34,8 @@ type Report struct {
 	Results         []result          `json:"results"`
 
 	omitted int
-	// faulty has the resources with a finding that counts.
-	faulty map[string]bool
+	// invalid has the resources with a finding that counts.
+	invalid map[string]bool
 }
 
 type summary struct {
@@ -108,16 +108,16 @@ func (c *Collector) Add(f finding.Located) {
 		r.Result, r.Severity = "warn", "info"
 	}
 	*counter++
-	report.faulty[about.Resource] = report.faulty[about.Resource] || f.Counts()
+	report.invalid[about.Resource] = report.invalid[about.Resource] || f.Counts()
 	report.add(r)
 }
 
-// Finish returns the cluster's report, and then one for each namespace in which something was judged.
+// Finish returns the cluster's report, and then one for each namespace in which something was evaluated.
 func (c *Collector) Finish(rows []*scan.Row, now time.Time) []*Report {
 	c.of("")
 	for _, row := range rows {
 		for namespace, objects := range row.ByNamespace {
-			if report := c.of(namespace); !report.faulty[row.Resource] && !row.Unreadable {
+			if report := c.of(namespace); !report.invalid[row.Resource] && !row.Unreadable {
 				report.Summary.Pass++
 				report.add(result{Policy: row.Policy, Rule: row.Resource, Result: "pass", Scored: true, Message: fmt.Sprintf("no finding in %d objects", objects)})
 			}
@@ -150,7 +150,7 @@ func (c *Collector) of(namespace string) *Report {
 			Metadata: metav1.ObjectMeta{Namespace: namespace, Name: c.name, Labels: map[string]string{ownerLabel: source}},
 			Source:   source,
 			Results:  []result{},
-			faulty:   map[string]bool{},
+			invalid:  map[string]bool{},
 		}
 	}
 	return c.reports[namespace]

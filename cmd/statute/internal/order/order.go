@@ -71,8 +71,8 @@ func (s *Sorter) Add(o *input.Object) *input.Error {
 		d.isArray = o.Document.IsArray()
 	}
 	d.objects = append(d.objects, next)
-	_, fault := s.catalog.Learn(o)
-	return fault
+	_, problem := s.catalog.Learn(o)
+	return problem
 }
 
 // Objects is how many were added.

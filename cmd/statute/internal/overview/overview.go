@@ -20,15 +20,15 @@ import (
 
 // Line is one object's.
 type Line struct {
-	APIVersion string         `json:"apiVersion"`
-	Kind       string         `json:"kind"`
-	Namespace  string         `json:"namespace"`
-	Name       string         `json:"name"`
-	State      health.State   `json:"state"`
-	Dated      bool           `json:"dated"`
-	Message    string         `json:"message"`
-	Kstatus    kstatus.Status `json:"kstatus"`
-	Dialect    string         `json:"dialect"`
+	APIVersion    string         `json:"apiVersion"`
+	Kind          string         `json:"kind"`
+	Namespace     string         `json:"namespace"`
+	Name          string         `json:"name"`
+	State         health.State   `json:"state"`
+	HasGeneration bool           `json:"dated"`
+	Message       string         `json:"message"`
+	Kstatus       kstatus.Status `json:"kstatus"`
+	Dialect       string         `json:"dialect"`
 }
 
 // Table writes JSON at once, and text when it is flushed.
@@ -43,17 +43,17 @@ type Table struct {
 
 // Add reads one object.
 func (t *Table) Add(target kind.Target) {
-	o, reading := target.Object, target.Kind.Read(target.Object)
+	o, result := target.Object, target.Kind.Read(target.Object)
 	l := Line{
-		APIVersion: o.GetAPIVersion(),
-		Kind:       o.GetKind(),
-		Namespace:  o.GetNamespace(),
-		Name:       o.GetName(),
-		State:      reading.State,
-		Dated:      reading.Dated,
-		Message:    reading.Message,
-		Kstatus:    health.Kstatus(o.Object).Status,
-		Dialect:    reading.Dialect,
+		APIVersion:    o.GetAPIVersion(),
+		Kind:          o.GetKind(),
+		Namespace:     o.GetNamespace(),
+		Name:          o.GetName(),
+		State:         result.State,
+		HasGeneration: result.HasGeneration,
+		Message:       result.Message,
+		Kstatus:       health.Kstatus(o.Object).Status,
+		Dialect:       result.Dialect,
 	}
 	t.Objects++
 	if !l.State.Passes() {
@@ -65,7 +65,7 @@ func (t *Table) Add(target kind.Target) {
 		return
 	}
 	state := string(l.State)
-	if !l.Dated && !reading.Regardless && l.State != health.Silent {
+	if !l.HasGeneration && !result.Regardless && l.State != health.Silent {
 		state += " (undated)"
 	}
 	t.rows = append(t.rows, []string{l.Kind, finding.Name(l.Namespace, l.Name), state, string(l.Kstatus), l.Message})
@@ -76,14 +76,14 @@ func (t *Table) AddFiles(config *config.Config, manifests *input.Manifests, path
 	known := catalog.New(config)
 	var objects []*unstructured.Unstructured
 	manifests.Each(paths, func(o *input.Object) *input.Error {
-		_, fault := known.Learn(o)
+		_, problem := known.Learn(o)
 		if generation, isGiven := jsonmap.Map(o.Object, "metadata")["generation"]; isGiven {
 			if _, isNumber := jsonmap.Generation(generation); !isNumber {
 				return o.Errorf("metadata.generation", "metadata.generation is %s; give the number, or leave the field out", text.Show(generation))
 			}
 		}
 		objects = append(objects, &unstructured.Unstructured{Object: o.Object})
-		return fault
+		return problem
 	})
 	for _, o := range objects {
 		k := &kind.Kind{Resource: o.GroupVersionKind().GroupVersion().WithResource("")}

@@ -36,7 +36,7 @@ func (r *Requester) blocker(ctx context.Context, t kind.Target) string {
 			} else if err != nil {
 				return found
 			}
-			if v := kind.Judge(t.Kind.Read(dependency)); v.State != kind.Ready {
+			if v := kind.Evaluate(t.Kind.Read(dependency)); v.State != kind.Ready {
 				found, o = blocked+": "+v.Message, dependency
 				break
 			}

@@ -68,7 +68,7 @@ func (r *Requester) Run(ctx context.Context, targets []Target) error {
 
 func (r *Requester) take(ctx context.Context, s *step, slots chan struct{}) error {
 	if s.HasNoController() {
-		r.notify(s.Target, kind.Judge(s.Kind.Read(s.Object)))
+		r.notify(s.Target, kind.Evaluate(s.Kind.Read(s.Object)))
 		return nil
 	}
 	if cause := s.Suspension(); cause != "" {

@@ -75,7 +75,7 @@ func (q *request) lastWord() string {
 	if q.handled || q.latest == nil {
 		return ""
 	}
-	if v := q.Kind.JudgeHandled(q.latest); v.State == kind.Failed {
+	if v := q.Kind.EvaluateHandled(q.latest); v.State == kind.Failed {
 		return "; it last reported: " + v.Message
 	}
 	return ""
@@ -153,7 +153,7 @@ func (q *request) see(o *unstructured.Unstructured, until func(*unstructured.Uns
 }
 
 func (q *request) isReady(o *unstructured.Unstructured) (bool, error) {
-	v := q.Kind.JudgeHandled(o)
+	v := q.Kind.EvaluateHandled(o)
 	if v.State == kind.Failed {
 		return false, errors.New(v.Message)
 	}

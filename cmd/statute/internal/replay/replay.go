@@ -1,4 +1,4 @@
-// Package replay judges recorded traffic from files.
+// Package replay evaluates recorded traffic from files.
 package replay
 
 import (
@@ -18,8 +18,8 @@ import (
 	"github.com/statute-dev/statute/webhook/review"
 )
 
-// maxFaults is how many bad lines of a file are named. A wrong file has nothing else.
-const maxFaults = 20
+// maxProblems is how many bad lines of a file are named. A wrong file has nothing else.
+const maxProblems = 20
 
 // Options configures Run.
 type Options struct {
@@ -38,25 +38,25 @@ type run struct {
 }
 
 // Run prints one line for each review and counts the verdicts. It goes on past
-// what it cannot read, and returns those faults at the end.
+// what it cannot read, and returns those problems at the end.
 func Run(o Options, paths []string) (map[policies.Verdict]int, error) {
 	decisions := io.Discard
 	if o.JSON {
 		decisions = terminal.Writer{To: o.Out}
 	}
 	r := run{o, webhook.NewReplayer(o.Snapshot, o.Phase, decisions), map[policies.Verdict]int{}}
-	var faults []*input.Error
+	var problems []*input.Error
 	for _, path := range paths {
-		faults = append(faults, r.file(path)...)
+		problems = append(problems, r.file(path)...)
 	}
-	if len(r.verdicts) == 0 && faults == nil {
-		return nil, errors.New("there is no review to judge; record some with `statute serve --record`")
+	if len(r.verdicts) == 0 && problems == nil {
+		return nil, errors.New("there is no review to evaluate; record some with `statute serve --record`")
 	}
-	return r.verdicts, input.Join(faults)
+	return r.verdicts, input.Join(problems)
 }
 
 func (r run) file(path string) []*input.Error {
-	var faults []*input.Error
+	var problems []*input.Error
 	bad := 0
 	unreadable := input.Stream(path, r.Stdin, func(content io.Reader) error {
 		return input.EachLine(content, review.MaxBytes+len("\r\n"), func(number int, line []byte) error {
@@ -65,19 +65,19 @@ func (r run) file(path string) []*input.Error {
 				return nil
 			}
 			bad++
-			if bad <= maxFaults {
-				faults = append(faults, &input.Error{File: path, Line: number, Err: err})
+			if bad <= maxProblems {
+				problems = append(problems, &input.Error{File: path, Line: number, Err: err})
 			}
 			return nil
 		})
 	})
-	if bad > maxFaults {
-		faults = append(faults, &input.Error{File: path, Err: fmt.Errorf("%d more lines cannot be read; a recording has one AdmissionReview on each line", bad-maxFaults)})
+	if bad > maxProblems {
+		problems = append(problems, &input.Error{File: path, Err: fmt.Errorf("%d more lines cannot be read; a recording has one AdmissionReview on each line", bad-maxProblems)})
 	}
 	if unreadable != nil {
-		faults = append(faults, unreadable)
+		problems = append(problems, unreadable)
 	}
-	return faults
+	return problems
 }
 
 func (r run) line(path string, number int, line []byte) error {

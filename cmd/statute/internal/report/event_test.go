@@ -23,7 +23,7 @@ func TestTheProvidersFormsOfAnEvent(t *testing.T) {
 		gke("core/v1/namespaces/shop/configmaps/cart"):            "configmaps shop/cart bob",
 		gke("core/v1/namespaces/shop"):                            "namespaces shop bob",
 	} {
-		reader := NewReader(Filter{}, nil)
+		reader := NewSummariser(Filter{}, nil)
 		err := reader.Read(strings.NewReader("[" + text + "]"))
 		tallies := reader.Summary().Tallies
 		if err != nil || len(tallies) != 1 || tallies[0].Denied != 1 || tallies[0].Resource+" "+tallies[0].Object+" "+tallies[0].User != want {

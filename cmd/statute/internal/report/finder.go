@@ -59,7 +59,7 @@ type finder struct {
 type lineCount struct {
 	number, lines, skipped int
 	hasText, hasRecord     bool
-	unsettled              int
+	notReady               int
 }
 
 // Write reads the next part of the stream.
@@ -225,7 +225,7 @@ func (f *finder) release(before int) {
 func (f *finder) abandon() {
 	f.open, f.quote = f.open[:0], 0
 	f.release(f.next)
-	if f.unsettled > 0 {
+	if f.notReady > 0 {
 		f.settle()
 	}
 }
@@ -259,7 +259,7 @@ func (f *finder) endLine() {
 	f.number++
 	if f.hasText {
 		f.lines++
-		f.unsettled++
+		f.notReady++
 	}
 	f.hasText = false
 	if len(f.open) == 0 {
@@ -269,9 +269,9 @@ func (f *finder) endLine() {
 
 func (c *lineCount) settle() {
 	if !c.hasRecord {
-		c.skipped += c.unsettled
+		c.skipped += c.notReady
 	}
-	c.unsettled, c.hasRecord = 0, false
+	c.notReady, c.hasRecord = 0, false
 }
 
 func (f *finder) failEncoding() { f.err = fmt.Errorf("line %d is %w", f.number+1, input.ErrEncoding) }

@@ -58,8 +58,8 @@ type seriesKey struct {
 	exception string
 }
 
-// Reader takes logs in any order.
-type Reader struct {
+// Summariser takes logs in any order.
+type Summariser struct {
 	filter Filter
 	seed   maphash.Seed
 	// user is nil if the filter names none. hasSeenUser is true once a call has matched it.
@@ -76,9 +76,9 @@ type Reader struct {
 	watching watching
 }
 
-// NewReader returns one that knows of some exceptions.
-func NewReader(filter Filter, known []config.NamedException) *Reader {
-	r := &Reader{
+// NewSummariser returns one that knows of some exceptions.
+func NewSummariser(filter Filter, known []config.NamedException) *Summariser {
+	r := &Summariser{
 		filter:     filter,
 		seed:       maphash.MakeSeed(),
 		totals:     Totals{Record: "totals"},
@@ -99,7 +99,7 @@ func NewReader(filter Filter, known []config.NamedException) *Reader {
 }
 
 // Read takes one log or export. After an error, the records before it still count.
-func (r *Reader) Read(source io.Reader) error {
+func (r *Summariser) Read(source io.Reader) error {
 	f := &finder{visit: r.add}
 	_, err := io.Copy(f, source)
 	err = cmp.Or(err, f.end())
@@ -109,12 +109,12 @@ func (r *Reader) Read(source io.Reader) error {
 }
 
 // Records is how many lines of either log were found.
-func (r *Reader) Records() int { return r.totals.records }
+func (r *Summariser) Records() int { return r.totals.records }
 
 // MissesUser reports whether the filter names a user who is nowhere in the log.
-func (r *Reader) MissesUser() bool { return r.user != nil && !r.hasSeenUser }
+func (r *Summariser) MissesUser() bool { return r.user != nil && !r.hasSeenUser }
 
-func (r *Reader) add(record found) {
+func (r *Summariser) add(record found) {
 	r.totals.records++
 	if e := record.event; e != nil {
 		if r.isInPeriod(e.time()) {
@@ -150,7 +150,7 @@ func (r *Reader) add(record found) {
 }
 
 // isInPeriod also notes the time in the totals.
-func (r *Reader) isInPeriod(at time.Time) bool {
+func (r *Summariser) isInPeriod(at time.Time) bool {
 	switch {
 	case at.IsZero():
 		return true
@@ -168,7 +168,7 @@ func (r *Reader) isInPeriod(at time.Time) bool {
 }
 
 // count adds one to a counter however many conditions of the write had the finding.
-func (r *Reader) count(l *line, audited bool) {
+func (r *Summariser) count(l *line, audited bool) {
 	if !r.user.Admits(l.User) {
 		return
 	}
@@ -211,7 +211,7 @@ func (r *Reader) count(l *line, audited bool) {
 	}
 }
 
-func (r *Reader) callOf(l *line) call {
+func (r *Summariser) callOf(l *line) call {
 	type identity struct {
 		uid, phase string
 		at         int64
@@ -230,7 +230,7 @@ func (r *Reader) callOf(l *line) call {
 }
 
 // describe keeps the text of the latest call.
-func (r *Reader) describe(key seriesKey, l *line, f check.Finding) {
+func (r *Summariser) describe(key seriesKey, l *line, f check.Finding) {
 	t := r.tallies[key.tallyKey]
 	if t == nil {
 		t = &Tally{Record: "finding", Resource: key.resource, Check: key.check, User: key.user, Policy: key.policy, Exceptions: []string{}}

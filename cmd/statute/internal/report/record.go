@@ -50,10 +50,10 @@ type line struct {
 	Inactive   []policies.Inactive `json:"inactive"`
 	Exceptions []string            `json:"exceptions"`
 
-	InForce bool     `json:"inForce"`
-	Stale   []string `json:"stale"`
-	Until   string   `json:"until"`
-	Reason  string   `json:"reason"`
+	Active bool     `json:"inForce"`
+	Stale  []string `json:"stale"`
+	Until  string   `json:"until"`
+	Reason string   `json:"reason"`
 
 	Count int       `json:"count"`
 	Since time.Time `json:"-"`

@@ -50,7 +50,7 @@ func (r *replica) add(l *line, filter Filter) {
 	switch l.Message {
 	case selfChecked, stopped:
 		c := selfCheck{period{at, at}, l.Stale}
-		if until, _ := parseTime(l.Until); l.InForce {
+		if until, _ := parseTime(l.Until); l.Active {
 			c.to = until.UnixMilli()
 		}
 		r.checks = append(r.checks, c)
@@ -76,8 +76,8 @@ func standingOf(l *line, namespace string) standing {
 	return s
 }
 
-// vouched returns when the replica vouched for its resources, and for each one when it made an exception of it.
-func (r *replica) vouched() (all periods, stale map[string]periods) {
+// active returns when the replica reported its resources as active, and for each one when it made an exception of it.
+func (r *replica) active() (all periods, stale map[string]periods) {
 	// A stop goes after a check of the same millisecond.
 	slices.SortStableFunc(r.checks, func(a, b selfCheck) int { return cmp.Compare(a.from, b.from) })
 	stale = map[string]periods{}

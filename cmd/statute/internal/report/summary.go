@@ -93,15 +93,15 @@ type Summary struct {
 	Totals     Totals
 }
 
-// Fails reports whether anything was denied, would be under Enforce, or was never in force.
+// Fails reports whether anything was denied, would be under Enforce, or was never active.
 func (s Summary) Fails() bool {
-	return slices.ContainsFunc(s.Tallies, Tally.blocks) || slices.ContainsFunc(s.Watches, func(w Watch) bool { return w.State == Unwatched })
+	return slices.ContainsFunc(s.Tallies, Tally.blocks) || slices.ContainsFunc(s.Watches, func(w Watch) bool { return w.Coverage == Unwatched })
 }
 
 // Summary ends the reading.
-func (r *Reader) Summary() Summary {
+func (r *Summariser) Summary() Summary {
 	s := Summary{Days: r.countCalls()}
-	verdicts := map[string]State{}
+	verdicts := map[string]Coverage{}
 	for key := range r.series {
 		if key.outcome == saved {
 			verdicts[key.resource] = Excepted
@@ -134,7 +134,7 @@ func (r *Reader) Summary() Summary {
 }
 
 // countCalls fills in the counters, and returns those of the days.
-func (r *Reader) countCalls() []Day {
+func (r *Summariser) countCalls() []Day {
 	const secondsPerDay = 24 * 60 * 60
 	byMidnight := map[uint32]*Counts{}
 	for key, calls := range r.series {

@@ -16,36 +16,36 @@ import (
 // a moment in which the dependency index has not synced.
 const settles = time.Minute
 
-// State is what a log shows about a resource.
-type State string
+// Coverage is what a log shows about a resource.
+type Coverage string
 
 // The states, of which the first that applies is given.
 const (
-	Blocked   State = "findings"
-	Unwatched State = "unwatched"
+	Blocked   Coverage = "findings"
+	Unwatched Coverage = "unwatched"
 	// Excepted means that Enforce would have denied a write but for an exception.
-	Excepted State = "excepted"
+	Excepted Coverage = "excepted"
 	// Inactive means that some rule could not have found anything.
-	Inactive State = "inactive"
-	Clean    State = "clean"
+	Inactive Coverage = "inactive"
+	Clean    Coverage = "clean"
 )
 
-// Watch says for how long a resource was in force.
+// Watch says for how long a resource was active.
 type Watch struct {
 	Record   string `json:"record"`
 	Resource string `json:"resource"`
 	// Policy, Mode and Modes are the latest ones.
-	Policy string          `json:"policy"`
-	Mode   check.Mode      `json:"mode"`
-	Modes  json.RawMessage `json:"modes,omitempty"`
-	State  State           `json:"state"`
+	Policy   string          `json:"policy"`
+	Mode     check.Mode      `json:"mode"`
+	Modes    json.RawMessage `json:"modes,omitempty"`
+	Coverage Coverage        `json:"state"`
 	// Seconds is the time in that mode, and OtherModes has that in each earlier one.
 	Seconds    int64                `json:"watchedSeconds"`
 	OtherModes map[check.Mode]int64 `json:"secondsInOtherModes,omitempty"`
 	Inactive   []string             `json:"inactive"`
 }
 
-// watching gathers the lines that say what was in force, and when the log had holes.
+// watching gathers the lines that say what was active, and when the log had holes.
 type watching struct {
 	filter Filter
 	// end is the time of the last line.
@@ -55,7 +55,7 @@ type watching struct {
 	holes map[period]int
 }
 
-// add also takes lines from outside of the period, which can vouch for its start or show that it has passed.
+// add also takes lines from outside of the period, which can cover its start or show that it has passed.
 func (w *watching) add(l *line) {
 	w.end = max(w.end, l.Time.UnixMilli())
 	if l.Message == dropped && w.filter.admitsTime(l.Time) {
@@ -78,20 +78,20 @@ func (w *watching) droppedLines() (count int) {
 type history struct {
 	Watch
 	latest   int64
-	inForce  periods
+	active   periods
 	inactive map[string]periods
 	inMode   map[check.Mode]periods
 	// stillInactive are the rules in the latest line.
 	stillInactive string
 }
 
-func (w *watching) watches(verdicts map[string]State) []Watch {
+func (w *watching) watches(verdicts map[string]Coverage) []Watch {
 	histories := map[string]*history{}
 	for name, r := range w.replicas {
-		vouched, stale := r.vouched()
+		active, stale := r.active()
 		end := func(int64) int64 { return r.last }
 		if name == "" {
-			vouched, end = periods{{math.MinInt64, math.MaxInt64}}, w.nextUpgrade
+			active, end = periods{{math.MinInt64, math.MaxInt64}}, w.nextUpgrade
 		}
 		for key, announcements := range r.enrolments {
 			if !admits(w.filter.Policy, key.policy) {
@@ -107,7 +107,7 @@ func (w *watching) watches(verdicts map[string]State) []Watch {
 			}
 			if enrolled != nil {
 				h := histories[key.resource]
-				h.inForce = append(h.inForce, enrolled.union().within(vouched).without(stale[key.resource].union())...)
+				h.active = append(h.active, enrolled.union().within(active).without(stale[key.resource].union())...)
 			}
 		}
 	}
@@ -141,13 +141,13 @@ func (h *history) add(p period, policy string, said standing) {
 	}
 }
 
-func (h *history) sum(resource string, verdict State, seen, logged periods) Watch {
+func (h *history) sum(resource string, verdict Coverage, seen, logged periods) Watch {
 	w := h.Watch
 	w.Record, w.Resource, w.Inactive = "resource", resource, []string{}
-	inForce := h.inForce.union().within(seen)
+	active := h.active.union().within(seen)
 	w.OtherModes = map[check.Mode]int64{}
 	for mode, spans := range h.inMode {
-		switch seconds := int64(inForce.within(logged).within(spans.union()).length() / time.Second); {
+		switch seconds := int64(active.within(logged).within(spans.union()).length() / time.Second); {
 		case mode == w.Mode:
 			w.Seconds = seconds
 		case seconds > 0:
@@ -160,14 +160,14 @@ func (h *history) sum(resource string, verdict State, seen, logged periods) Watc
 		}
 	}
 	switch {
-	case verdict != Blocked && inForce == nil:
-		w.State = Unwatched
+	case verdict != Blocked && active == nil:
+		w.Coverage = Unwatched
 	case verdict != "":
-		w.State = verdict
+		w.Coverage = verdict
 	case len(w.Inactive) > 0:
-		w.State = Inactive
+		w.Coverage = Inactive
 	default:
-		w.State = Clean
+		w.Coverage = Clean
 	}
 	return w
 }

@@ -58,13 +58,13 @@ func TestOnlyTimeThatAReplicaVouchesForIsWatched(t *testing.T) {
 		"a namespace that is left out":              {log: "a 0 check, a 0 enrolled, a 40 call", filter: Filter{Namespace: "lab-1"}},
 		"another policy":                            {log: "a 0 check, a 0 enrolled, a 40 call", filter: Filter{Policy: "q"}},
 	} {
-		reader := NewReader(test.filter, nil)
+		reader := NewSummariser(test.filter, nil)
 		if err := reader.Read(strings.NewReader(logOf(test.log))); err != nil {
 			t.Fatal(err)
 		}
 		got := ""
 		for _, w := range reader.Summary().Watches {
-			got += fmt.Sprint(w.State, " ", w.Seconds)
+			got += fmt.Sprint(w.Coverage, " ", w.Seconds)
 		}
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)

@@ -73,19 +73,19 @@ func (s Summary) tallySections() []*section {
 
 func (s Summary) watchSections() []*section {
 	columns := []string{"RESOURCE", "POLICY", "MODE", "WATCHED"}
-	sections := map[State]*section{
-		Unwatched: newSection("Never in force, so a violation would have left no line; run `statute doctor`:", columns...),
+	sections := map[Coverage]*section{
+		Unwatched: newSection("Never active, so a violation would have left no line; run `statute doctor`:", columns...),
 		Excepted:  newSection("Watched, and Enforce would deny writes but for an exception:", columns...),
 		Clean:     newSection("Watched, with nothing that Enforce would deny:", columns...),
 		Inactive:  newSection("Watched with no such finding, but a rule was inactive and could not find any:", append(columns, "INACTIVE")...),
 	}
 	for _, watch := range s.Watches {
 		cells := []string{watch.Resource, watch.Policy, watch.modes(), watch.times()}
-		if watch.State == Inactive {
+		if watch.Coverage == Inactive {
 			cells = append(cells, strings.Join(watch.Inactive, ", "))
 		}
-		if watch.State != Blocked {
-			sections[watch.State].add(cells...)
+		if watch.Coverage != Blocked {
+			sections[watch.Coverage].add(cells...)
 		}
 	}
 	return []*section{sections[Unwatched], sections[Excepted], sections[Clean], sections[Inactive]}

@@ -8,7 +8,7 @@ import (
 	"github.com/statute-dev/statute/retrofit"
 )
 
-// Curable names the CRDs that have the retrofit or should, and those whose cure it is.
+// Curable names the CRDs that have the retrofit or should, and those whose remedy it is.
 // It passes over a kind of which nothing shows that a controller reports on it.
 func (r *Retrofitter) Curable(ctx context.Context) ([]string, error) {
 	crds, err := r.Client.CRDs(ctx, r.Config)

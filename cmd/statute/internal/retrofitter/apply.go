@@ -13,7 +13,7 @@ import (
 	"github.com/statute-dev/statute/internal/jsonmap"
 )
 
-// Apply labels each CRD, and then stamps the objects of all. A refusal or a failure holds back no other CRD.
+// Apply labels each CRD, and then updates the objects of all. A refusal or a failure holds back no other CRD.
 func (r *Retrofitter) Apply(ctx context.Context, names []string) []Result {
 	results := make([]Result, len(names))
 	retrofitted := make([]definition, len(names))
@@ -30,11 +30,11 @@ func (r *Retrofitter) Apply(ctx context.Context, names []string) []Result {
 			settled = time.Now().Add(settle)
 		}
 	}
-	// A controller's write from before the entry is live misses its stamp, so the objects are listed after that.
+	// A controller's write from before the webhook is live misses the edit, so the objects are listed after that.
 	interrupted := pause(ctx, settled)
 	for i, d := range retrofitted {
 		if results[i].Outcome == Retrofitted {
-			results[i].fail(cmp.Or(interrupted, r.stampAll(ctx, d, &results[i])))
+			results[i].fail(cmp.Or(interrupted, r.repairAll(ctx, d, &results[i])))
 		}
 	}
 	return results

@@ -15,7 +15,7 @@ import (
 	"github.com/statute-dev/statute/retrofit/repair"
 )
 
-// cleanAll takes Statute's fields out of the objects of a CRD that no longer has the mark.
+// cleanAll takes Statute's fields out of the objects of a CRD that is no longer retrofitted.
 func (r *Retrofitter) cleanAll(ctx context.Context, d definition, result *Result) (err error) {
 	mender, mends := repair.NewMender(d.crd, retrofit.WasRetrofitted)
 	if !mends {
@@ -45,7 +45,7 @@ func (r *Retrofitter) cleanAll(ctx context.Context, d definition, result *Result
 		return ctx.Err()
 	})
 	if unwritten.count > 0 {
-		result.warn("etcd may keep a stamp that no reader sees, because %v", unwritten.err())
+		result.warn("etcd may keep an observedGeneration that no reader sees, because %v", unwritten.err())
 	}
 	return cmp.Or(err, failed.err())
 }

@@ -1,4 +1,4 @@
-// Package retrofitter puts the retrofit into stored CRDs and stamps their objects, or takes all of that out again.
+// Package retrofitter puts the retrofit into stored CRDs and updates their objects, or takes all of that out again.
 package retrofitter
 
 import (
@@ -32,7 +32,7 @@ import (
 
 const (
 	manager = status.CommandManager
-	// settle is how long a new entry, or a changed schema, takes to reach every API server.
+	// settle is how long a new webhook, or a changed schema, takes to reach every API server.
 	settle = 2 * time.Second
 	poll   = 200 * time.Millisecond
 )

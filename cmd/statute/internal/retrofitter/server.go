@@ -18,7 +18,7 @@ import (
 	"github.com/statute-dev/statute/webhook/registration"
 )
 
-// answerTime covers an entry that is just being registered.
+// answerTime covers a webhook that is just being registered.
 const answerTime = 2 * time.Second
 
 var errNoServer = errors.New("no Statute server has answered, and the retrofit needs one; " +
@@ -27,7 +27,7 @@ var errNoServer = errors.New("no Statute server has answered, and the retrofit n
 // answer is what the server makes of a CRD that asks for the retrofit.
 type answer struct{ came, mayRepair bool }
 
-// ask sends the CRD as a dry run without the mark, so that a server shows itself by putting that in.
+// ask sends the CRD as a dry run without the retrofit, so that a server shows itself by putting that in.
 func (r *Retrofitter) ask(ctx context.Context, name string, chosen labels) (answer, error) {
 	stored, err := r.get(ctx, name)
 	if err != nil {
@@ -72,13 +72,13 @@ func (r *Retrofitter) prepareServer(ctx context.Context, resource schema.GroupRe
 	return fmt.Errorf("%s; add %s to the chart's rbac.repairGroups, or these rules to a ClusterRole of its account: %s", retrofit.MayNotRepair, resource.Group, rules)
 }
 
-// awaitEntry returns once the API server is told to send a resource's status writes for their stamp, if the user may see that.
+// awaitEntry returns once the API server is told to send a resource's status writes to the retrofit, if the user may see that.
 func (r *Retrofitter) awaitEntry(ctx context.Context, resource schema.GroupResource) error {
 	isStatic := strings.EqualFold(r.Chart.Registration.Mode, "Static")
 	err := r.until(ctx, r.Timeout, func(ctx context.Context) (bool, error) {
 		live := &registration.Live{Client: r.Client.Objects, Phase: policies.Mutating, Name: cmp.Or(r.Chart.FullnameOverride, "statute")}
 		state, err := live.Get(ctx)
-		stamped := err == nil && state.Stamped[resource]
+		stamped := err == nil && state.Retrofitted[resource]
 		switch {
 		case apierrors.IsForbidden(err) || apierrors.IsNotFound(err):
 			return true, nil

@@ -18,7 +18,7 @@ import (
 
 const byPolicy = "a policy has rules.retrofit for it; take that out of the config"
 
-// Undo takes the edit, the stored stamps, the grant and the label away, in that order. It needs no server.
+// Undo takes the edit, the stored values, the grant and the label away, in that order. It needs no server.
 // Until the end, the label says that the undo has begun, so that one which is interrupted is found again.
 func (r *Retrofitter) Undo(ctx context.Context, names []string) []Result {
 	results := make([]Result, len(names))
@@ -35,7 +35,7 @@ func (r *Retrofitter) Undo(ctx context.Context, names []string) []Result {
 			settled = time.Now().Add(settle)
 		}
 	}
-	// Until then the API server may still fill the placeholder in, and the webhook put it back.
+	// Until then the API server may still fill observedGeneration 0 in, and the webhook put it back.
 	interrupted := pause(ctx, settled)
 	for i, d := range restored {
 		if results[i].Outcome != Failed {

@@ -56,23 +56,23 @@ type heldBack struct {
 // foresee names each object on which Helm will change its mind.
 func (r *Retrofitter) foresee(ctx context.Context, planned definition, result *Result) (held heldBack, err error) {
 	resource := planned.crd.GroupResource().WithVersion(planned.crd.Versions()[0])
-	reader, stamper := planned.crd.Health(resource.Version), planned.crd.Stamper(resource.Version)
+	reader, mutator := planned.crd.Health(resource.Version), planned.crd.Mutator(resource.Version)
 	verbs := map[kstatus.Status]string{kstatus.CurrentStatus: "passes it", kstatus.FailedStatus: "fails on it"}
 	verbOn := func(object map[string]any) string {
 		return cmp.Or(verbs[health.Kstatus(object).Status], "waits for it")
 	}
 	result.Objects, err = r.eachObject(ctx, resource, func(o *unstructured.Unstructured) error {
-		before, after := verbOn(o.Object), verbOn(stamper.Preview(o.Object))
-		reading := reader.Read(retrofit.Bare(o.Object))
-		said := text.Cut(cmp.Or(reading.Message, string(reading.State)))
+		before, after := verbOn(o.Object), verbOn(mutator.Preview(o.Object))
+		current := reader.Read(retrofit.Bare(o.Object))
+		said := text.Cut(cmp.Or(current.Message, string(current.State)))
 		if before == after {
-			if reading.State == health.Unclear {
+			if current.State == health.Unclear {
 				result.Unclear = append(result.Unclear, remarkOn(o, "its status is unclear, so Helm "+before+" as before: "+said))
 			}
 			return nil
 		}
 		result.Changed = append(result.Changed, remarkOn(o, fmt.Sprintf("Helm %s today, and %s with the retrofit: %s", before, after, said)))
-		if before != verbs[kstatus.CurrentStatus] || reading.State.Fails() {
+		if before != verbs[kstatus.CurrentStatus] || current.State.Fails() {
 			return nil
 		}
 		held.count++

@@ -28,7 +28,7 @@ func (r *run) children(all, chosen []config.Resource) []policies.Enrolment {
 func (r *run) scanChildren(ctx context.Context, e policies.Enrolment) {
 	child := r.config.Child(e.Policy, e.Resource)
 	row := r.start(e, child)
-	row.InForce = r.inForce(child, func(c *config.Config) config.Resource { return c.Child(e.Policy, e.Resource) })
+	row.Active = r.inForce(child, func(c *config.Config) config.Resource { return c.Child(e.Policy, e.Resource) })
 	served, err := r.Client.Discover(e.Resource)
 	if err != nil {
 		r.unreadable(ctx, row, child, err)

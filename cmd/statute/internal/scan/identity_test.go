@@ -21,9 +21,9 @@ func TestDuplicate(t *testing.T) {
 		},
 		"without an owner, nobody looks for them": {Old: "metadata: {labels: {ID: a}}", New: "metadata: {labels: {ID: a}}"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		judge := newCensus(c.Resource(t)).check
-		judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.Old)})
-		return ruletest.Severities("child-identity/duplicate", judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
+		evaluate := newCensus(c.Resource(t)).check
+		evaluate(&unstructured.Unstructured{Object: ruletest.Object(t, c.Old)})
+		return ruletest.Severities("child-identity/duplicate", evaluate(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
 	})
 }
 
@@ -38,7 +38,7 @@ func TestHandedOver(t *testing.T) {
 			New: "metadata: {labels: {ID: a}, annotations: {statute.dev/hand-over: moved}}",
 		},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
-		judge := newCensus(c.Resource(t)).check
-		return ruletest.Severities("child-identity/handed-over", judge(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
+		evaluate := newCensus(c.Resource(t)).check
+		return ruletest.Severities("child-identity/handed-over", evaluate(&unstructured.Unstructured{Object: ruletest.Object(t, c.New)}))
 	})
 }

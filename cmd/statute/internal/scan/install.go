@@ -37,7 +37,7 @@ func (r *run) inForce(resource config.Resource, find func(*config.Config) config
 	if installed := r.install.Config; installed != nil && (!resource.IsEnrolled() || treatment(find(installed)) != treatment(resource)) {
 		return new(false)
 	}
-	return r.install.InForce
+	return r.install.Active
 }
 
 // treatment is equal for two configs that treat a resource alike.

@@ -64,7 +64,7 @@ func (m *Monitor) scan(ctx context.Context) {
 		m.Emit(f)
 	})
 	if err == nil {
-		objects := gauge("statute_scan_objects", "Objects that the last scan judged.", "resource")
+		objects := gauge("statute_scan_objects", "Objects that the last scan evaluated.", "resource")
 		for _, row := range rows {
 			objects.WithLabelValues(row.Resource).Set(float64(row.Objects))
 		}

@@ -24,7 +24,7 @@ import (
 
 func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 	row := r.start(enrolmentOf(crd, r.ExcludeNamespaces), crd)
-	row.InForce = r.inForce(crd, func(c *config.Config) config.Resource { return c.Resource(crd.CRD) })
+	row.Active = r.inForce(crd, func(c *config.Config) config.Resource { return c.Resource(crd.CRD) })
 	row.Retrofit = crd.Retrofit().Progress()
 	r.report(row, finding.OfCRD(row.Resource), append(checks.CRD(crd), crd.Excuse("", crd.Name(), crd.Retrofit().CheckApplied()...)...)...)
 
@@ -34,7 +34,7 @@ func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 	}
 	source := listing.Source{Resource: crd.GroupResource().WithVersion(versions[0]), Namespace: r.Namespace}
 	ofKind := finding.Subject{APIVersion: source.Resource.GroupVersion().String(), Kind: crd.Kind, Version: versions[0]}
-	census, stamper := newCensus(crd), crd.Retrofit().Stamper(versions[0])
+	census, mutator := newCensus(crd), crd.Retrofit().Mutator(versions[0])
 	var all graph.Graph
 	var dependants []graph.Node
 	err := cluster.Each(ctx, r.Client, source, func(o *unstructured.Unstructured) error {
@@ -42,14 +42,14 @@ func (r *run) scanCRD(ctx context.Context, crd config.Resource) {
 		all.Set(node)
 		var remarks []check.Finding
 		if r.count(row, crd, o) {
-			remarks = append(checkStored(crd, stamper.Reader, o), census.check(o)...)
+			remarks = append(checkStored(crd, mutator.Reader, o), census.check(o)...)
 			if node.Needs != nil || node.Follows != nil {
 				dependants = append(dependants, node)
 			}
 		}
 		// The retrofit reaches every namespace.
-		remarks = append(remarks, crd.Excuse(o.GetNamespace(), o.GetName(), checkRetrofit(stamper, o.Object)...)...)
-		r.report(row, ofKind.Of(o), r.due(row, stamper.Reader, o, remarks)...)
+		remarks = append(remarks, crd.Excuse(o.GetNamespace(), o.GetName(), checkRetrofit(mutator, o.Object)...)...)
+		r.report(row, ofKind.Of(o), r.due(row, mutator.Reader, o, remarks)...)
 		return nil
 	})
 	if err != nil {
@@ -71,10 +71,10 @@ func enrolmentOf(crd config.Resource, excludedNamespaces []string) (e policies.E
 	return e
 }
 
-// due leaves out the waits that are no fault yet.
+// due leaves out the waits that are no problem yet.
 func (r *run) due(row *Row, reader health.Reader, o *unstructured.Unstructured, remarks []check.Finding) []check.Finding {
 	var due []check.Finding
-	undated := false
+	withoutGeneration := false
 	for _, remark := range remarks {
 		if remark.Pending == "" {
 			due = append(due, remark)
@@ -83,16 +83,16 @@ func (r *run) due(row *Row, reader health.Reader, o *unstructured.Unstructured, 
 		if kind.Suspension(reader, o) != "" || kind.HasNoController(reader, o) {
 			continue
 		}
-		age, dated := r.waiting.age(o, remark, r.Client.Now())
+		age, hasGeneration := r.waiting.age(o, remark, r.Client.Now())
 		if age >= r.Threshold {
 			remark.Message += " (for at least " + duration.HumanDuration(age) + ")"
 			due = append(due, remark)
-		} else if !dated {
-			undated = true
+		} else if !hasGeneration {
+			withoutGeneration = true
 		}
 	}
-	if undated {
-		row.Undated++
+	if withoutGeneration {
+		row.WithoutGeneration++
 	}
 	return due
 }

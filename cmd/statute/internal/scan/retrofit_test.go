@@ -9,7 +9,7 @@ import (
 
 func TestUnstamped(t *testing.T) {
 	ruletest.Findings(t, "retrofit/unstamped", ofRetrofit, ruletest.Cases{
-		"a Ready that the top level has not followed": {
+		"a Ready that status.observedGeneration has not followed": {
 			Retrofitted: true,
 			Schema:      ruletest.ConditionsOnly,
 			New:         "status: {og: 0, conditions: [{Ready+, og: 3}]}",
@@ -42,5 +42,5 @@ func TestWaiting(t *testing.T) {
 }
 
 func ofRetrofit(t *testing.T, c ruletest.Case) []check.Finding {
-	return checkRetrofit(c.Resource(t).Retrofit().Stamper("v1"), ruletest.Object(t, c.New))
+	return checkRetrofit(c.Resource(t).Retrofit().Mutator("v1"), ruletest.Object(t, c.New))
 }

@@ -20,10 +20,10 @@ type Row struct {
 	Policy string     `json:"policy"`
 	Mode   check.Mode `json:"mode"`
 	Child  bool       `json:"child"`
-	// InForce is null if it could not be tested.
-	InForce *bool                 `json:"inForce"`
-	Rules   []string              `json:"rules"`
-	Modes   map[string]check.Mode `json:"modes"`
+	// Active is null if it could not be tested.
+	Active *bool                 `json:"inForce"`
+	Rules  []string              `json:"rules"`
+	Modes  map[string]check.Mode `json:"modes"`
 	policies.Reach
 	Inactive []policies.Inactive `json:"inactive"`
 	Retrofit retrofit.Progress   `json:"retrofit,omitempty"`
@@ -31,9 +31,9 @@ type Row struct {
 	UnusedKeys []string `json:"unusedKeys"`
 	Objects    int      `json:"objects"`
 	Findings   int      `json:"findings"`
-	// Undated counts the objects that lag behind their generation, and do not show since when.
-	Undated    int  `json:"undated"`
-	Unreadable bool `json:"unreadable"`
+	// WithoutGeneration counts the objects that lag behind their generation, and do not show since when.
+	WithoutGeneration int  `json:"undated"`
+	Unreadable        bool `json:"unreadable"`
 
 	// ByNamespace divides Objects.
 	ByNamespace map[string]int `json:"-"`

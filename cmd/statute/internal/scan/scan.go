@@ -1,4 +1,4 @@
-// Package scan judges what a cluster holds. It reads one page at a time, and
+// Package scan evaluates what a cluster holds. It reads one page at a time, and
 // keeps of each object no more than its name, edges and identity.
 package scan
 
@@ -104,7 +104,7 @@ func (r *run) start(e policies.Enrolment, resource config.Resource) *Row {
 	return row
 }
 
-// count reports whether the webhook would judge an object.
+// count reports whether the webhook would evaluate an object.
 func (r *run) count(row *Row, resource config.Resource, o metav1.Object) bool {
 	const progressEvery = 100
 	if !r.selected(o.GetNamespace()) || !resource.Policy.Covers(o.GetNamespace()) {
@@ -143,7 +143,7 @@ func (r *run) unreadable(ctx context.Context, row *Row, resource config.Resource
 	}
 	row.Unreadable = true
 	row.keys.incomplete = true
-	f := check.New("scan/unreadable", "", "its objects were not judged: %v; in the chart, a group that the scan may not list belongs in scan.readGroups", err)
+	f := check.New("scan/unreadable", "", "its objects were not evaluated: %v; in the chart, a group that the scan may not list belongs in scan.readGroups", err)
 	r.report(row, finding.Subject{Kind: "Resource", Name: row.Resource}, resource.Excuse("", "", f)...)
 }
 

@@ -64,8 +64,8 @@ func laggingGeneration(crd config.Resource, reader health.Reader, o *unstructure
 		return nil
 	}
 	w := crd.Status(v.Name).ReadStored(o.Object)
-	path, seen := status.TopPath, w.Top
-	if lowest, found := w.Lowest(func(c status.Condition) bool { return c.List.Own && c.Value >= 1 }); found && (w.Top < 1 || v.Retrofit.Added.Slot) {
+	path, seen := status.ObservedPath, w.Observed
+	if lowest, found := w.Lowest(func(c status.Condition) bool { return c.List.Primary && c.Value >= 1 }); found && (w.Observed < 1 || v.Retrofit.Added.Observed) {
 		path, seen = lowest.Path(), lowest.Value
 	}
 	isBehind := (seen >= 1 || seen == -1) && seen < w.Generation && w.Generation >= 1

@@ -40,7 +40,7 @@ func TestUnhandled(t *testing.T) {
 		"a schema without the field cannot tell": {Schema: ruletest.ConditionsOnly, New: "metadata: {annotations: {REQUEST: a}}"},
 		"a request that is to be removed waits": {
 			Rules:  "reconcileRequest: {acknowledgement: Removal}",
-			Schema: ruletest.NoSlot,
+			Schema: ruletest.NoField,
 			New:    "metadata: {annotations: {REQUEST: a}}",
 			Want:   "warning",
 		},
@@ -61,7 +61,7 @@ func TestAStoredObjectMeetsMissing(t *testing.T) {
 	ruletest.Findings(t, "observed-generation/missing", ofStored, ruletest.Cases{
 		"a stored Ready without a generation would be denied": {New: "status: {conditions: [{Ready+}]}", Want: "error"},
 		"a stored failure would not":                          {New: "status: {conditions: [{Ready-}]}", Want: "warning"},
-		"no status is no fault":                               {New: "spec: {}"},
+		"no status is no problem":                             {New: "spec: {}"},
 	})
 }
 

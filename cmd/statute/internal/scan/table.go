@@ -42,11 +42,11 @@ func (c column) cell(row *Row) string {
 }
 
 func (row *Row) cells(columns []column) []string {
-	inForce := "unknown"
-	if row.InForce != nil {
-		inForce = map[bool]string{true: "yes", false: "no"}[*row.InForce]
+	active := "unknown"
+	if row.Active != nil {
+		active = map[bool]string{true: "yes", false: "no"}[*row.Active]
 	}
-	cells := []string{row.Resource, row.Policy, inForce}
+	cells := []string{row.Resource, row.Policy, active}
 	for _, c := range columns {
 		cells = append(cells, c.cell(row))
 	}
@@ -55,7 +55,7 @@ func (row *Row) cells(columns []column) []string {
 
 // WriteTable writes one line for each row, the enrolled ones first, and then what does not fit in one.
 func WriteTable(w io.Writer, rows []*Row) error {
-	columns, table := columnsFor(rows), [][]string{{"RESOURCE", "POLICY", "IN FORCE"}}
+	columns, table := columnsFor(rows), [][]string{{"RESOURCE", "POLICY", "ACTIVE"}}
 	for _, c := range columns {
 		table[0] = append(table[0], c.heading)
 	}
@@ -86,20 +86,20 @@ type notes struct {
 }
 
 func (n *notes) addRow(row *Row) {
-	if row.Undated > 0 {
+	if row.WithoutGeneration > 0 {
 		n.add(row, "Some objects lag behind their generation and do not show since when; --threshold 0 lists them")
 	}
 	if row.Policy == "" {
 		return
 	}
 	if len(row.Included) > 0 {
-		n.add(row, "Judged only in the namespaces "+strings.Join(row.Included, ", "))
+		n.add(row, "Evaluated only in the namespaces "+strings.Join(row.Included, ", "))
 	}
 	if row.Selector != "" {
-		n.add(row, "Judged only in the namespaces with "+row.Selector)
+		n.add(row, "Evaluated only in the namespaces with "+row.Selector)
 	}
 	if len(row.Excluded) > 0 {
-		n.add(row, "Not judged in the namespaces "+strings.Join(row.Excluded, ", "))
+		n.add(row, "Not evaluated in the namespaces "+strings.Join(row.Excluded, ", "))
 	}
 	for _, i := range row.Inactive {
 		n.add(row, "Inactive rule "+i.Rule+" ("+strings.TrimSpace(i.Version+" "+i.Reason)+")")

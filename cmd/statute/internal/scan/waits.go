@@ -46,9 +46,9 @@ func latestStart(o *unstructured.Unstructured, forGeneration bool) time.Time {
 	if deleted := o.GetDeletionTimestamp(); deleted != nil {
 		specified = later(specified, deleted.Time)
 	}
-	observed, hasTop, _ := unstructured.NestedInt64(o.Object, "status", "observedGeneration")
+	observed, hasObserved, _ := unstructured.NestedInt64(o.Object, "status", "observedGeneration")
 	switch {
-	case !forGeneration || o.GetGeneration() == 1 || hasTop && observed < 1:
+	case !forGeneration || o.GetGeneration() == 1 || hasObserved && observed < 1:
 		return later(written, specified)
 	case specified.After(reported):
 		return specified

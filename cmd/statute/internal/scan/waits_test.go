@@ -37,8 +37,8 @@ func TestHowLongAGenerationHasWaited(t *testing.T) {
 		var w waits
 		for _, elapsed := range []time.Duration{0, time.Minute} {
 			w.turn()
-			if age, dated := w.age(o, remark, now.Add(elapsed)); age != test.want+elapsed || dated != (test.want > 0) {
-				t.Errorf("%s: after %s, got %s, %t", name, elapsed, age, dated)
+			if age, hasGeneration := w.age(o, remark, now.Add(elapsed)); age != test.want+elapsed || hasGeneration != (test.want > 0) {
+				t.Errorf("%s: after %s, got %s, %t", name, elapsed, age, hasGeneration)
 			}
 		}
 	}

@@ -141,7 +141,7 @@ func scriptFor(kind string, paths []string) string {
 
 func readScript(path string) (string, error) {
 	var script []byte
-	fault := input.Stream(path, nil, func(r io.Reader) (err error) {
+	problem := input.Stream(path, nil, func(r io.Reader) (err error) {
 		script, err = io.ReadAll(io.LimitReader(r, maxScript+1))
 		switch {
 		case len(script) > maxScript:
@@ -153,8 +153,8 @@ func readScript(path string) (string, error) {
 		}
 		return err
 	})
-	if fault != nil {
-		return "", fault
+	if problem != nil {
+		return "", problem
 	}
 	// A block of YAML can hold no other control character.
 	return terminal.Lines(strings.NewReplacer("\r\n", "\n", "\t", "  ").Replace(string(script))), nil

@@ -58,7 +58,7 @@ func (e *Exporter) candidates(ctx context.Context, crds []config.Resource) (all 
 		}
 		var err error
 		if c.usage, err = Observe(ctx, e.Client, c.Retrofit(), c.version); err != nil {
-			e.Notice("%s is judged by its schema alone: %v", c.Name(), err)
+			e.Notice("%s is evaluated by its schema alone: %v", c.Name(), err)
 		}
 		unset := export.Unset{InStatus: c.usage.NeverSetsStatus(), InConditions: c.usage.NeverSetsConditions()}
 		c.short = c.Health(c.version).Short(c.usage.Seen)
@@ -104,8 +104,8 @@ func (e *Exporter) nameHeld(ctx context.Context, c candidate, passesToday func(o
 	}
 	source := listing.Source{Resource: c.GroupResource().WithVersion(c.version)}
 	return cluster.Each(ctx, e.Client, source, func(o *unstructured.Unstructured) error {
-		if reading := c.check.Reader.Read(o.Object); passesToday(o.Object) && !reading.State.Passes() {
-			e.Notice("%s %s passes today, and would not: %s", c.Name(), finding.Name(o.GetNamespace(), o.GetName()), text.Cut(reading.Message))
+		if result := c.check.Reader.Read(o.Object); passesToday(o.Object) && !result.State.Passes() {
+			e.Notice("%s %s passes today, and would not: %s", c.Name(), finding.Name(o.GetNamespace(), o.GetName()), text.Cut(result.Message))
 		}
 		return nil
 	})

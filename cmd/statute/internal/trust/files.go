@@ -25,14 +25,14 @@ func kindName(group, kind string) string { return schema.GroupKind{Group: group,
 func Gather(manifests *input.Manifests, paths []string) Files {
 	f := Files{map[string]*apiextensionsv1.CustomResourceDefinition{}, sets.New[string]()}
 	manifests.Each(paths, func(o *input.Object) *input.Error {
-		crd, fault := o.CRD()
+		crd, problem := o.CRD()
 		switch gvk := o.GroupVersionKind(); {
 		case crd != nil && f.Definitions[kindName(crd.Spec.Group, crd.Spec.Names.Kind)] == nil:
 			f.Definitions[kindName(crd.Spec.Group, crd.Spec.Names.Kind)] = crd
 		case catalog.MayBeCustom(gvk):
 			f.Used.Insert(kindName(gvk.Group, gvk.Kind))
 		}
-		return fault
+		return problem
 	})
 	return f
 }

@@ -19,21 +19,21 @@ type advice struct{ message, command string }
 
 // WriteTable writes a row for each version, and then each piece of advice once.
 func WriteTable(w io.Writer, all []Line) error {
-	rows := [][]string{{"CRD", "VERSION", "CREATE", "UPDATE", "FAILURE", "KUBECTL", "CURE"}}
+	rows := [][]string{{"CRD", "VERSION", "CREATE", "UPDATE", "FAILURE", "KUBECTL", "REMEDY"}}
 	counts := map[string]int{}
 	unknown := 0
 	var order []advice
 	names := map[advice][]string{}
 	for _, t := range all {
 		rows = append(rows, row(t))
-		isUnknown := t.Cure == cureNone && t.KstatusOnFailure == nil && !t.Static
+		isUnknown := t.Remedy == remedyNone && t.KstatusOnFailure == nil && !t.Static
 		if isUnknown {
 			unknown++
 		} else {
-			counts[t.Cure]++
+			counts[t.Remedy]++
 		}
 		a := advice{t.Message, strings.TrimSuffix(t.Command, text.Shell(t.Name))}
-		if t.Cure == cureNone && !isUnknown || slices.Contains(names[a], text.Shell(t.Name)) {
+		if t.Remedy == remedyNone && !isUnknown || slices.Contains(names[a], text.Shell(t.Name)) {
 			continue
 		}
 		if names[a] == nil {
@@ -50,8 +50,8 @@ func WriteTable(w io.Writer, all []Line) error {
 			out.WriteString("  $ " + terminal.Line(a.command+strings.Join(names[a], " ")) + "\n")
 		}
 	}
-	_, err := fmt.Fprintf(w, "%s\nNeed no cure: %d. Cured by the retrofit: %d. Need their author: %d. Need a dialect: %d.\n",
-		out.String(), counts[cureNone], counts[cureRetrofit], counts[cureController], unknown)
+	_, err := fmt.Fprintf(w, "%s\nNeed nothing: %d. Need the retrofit: %d. Need their author: %d. Need a dialect: %d.\n",
+		out.String(), counts[remedyNone], counts[remedyRetrofit], counts[remedyController], unknown)
 	return err
 }
 
@@ -64,5 +64,5 @@ func row(t Line) []string {
 	if t.KstatusOnFailure != nil {
 		onFailure = word[*t.KstatusOnFailure]
 	}
-	return []string{t.Name, t.Version, word[t.KstatusOnCreate], word[t.KstatusOnUpdate], onFailure, word[t.KubectlWait], t.Cure}
+	return []string{t.Name, t.Version, word[t.KstatusOnCreate], word[t.KstatusOnUpdate], onFailure, word[t.KubectlWait], t.Remedy}
 }

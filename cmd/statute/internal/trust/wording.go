@@ -11,9 +11,9 @@ import (
 
 // The values of Line.Cure.
 const (
-	cureNone       = "none"
-	cureRetrofit   = "retrofit"
-	cureController = "controller"
+	remedyNone       = "none"
+	remedyRetrofit   = "retrofit"
+	remedyController = "controller"
 )
 
 // Line is the advice on one version of a CRD, as the command prints it.
@@ -27,7 +27,7 @@ type Line struct {
 	KstatusOnFailure *bool  `json:"kstatusOnFailure"`
 	Static           bool   `json:"static"`
 	NeedsServer      bool   `json:"needsServer"`
-	Cure             string `json:"cure"`
+	Remedy           string `json:"cure"`
 	// Command is the best that Statute can do, or empty. It ends with the CRD's name.
 	Command string `json:"command"`
 	Message string `json:"message"`
@@ -37,10 +37,10 @@ type Line struct {
 }
 
 // NeedsChange is true if some reader is misled.
-func (l Line) NeedsChange() bool { return l.Cure != cureNone }
+func (l Line) NeedsChange() bool { return l.Remedy != remedyNone }
 
 // NeedsRetrofit is true if the retrofit is all that it takes.
-func (l Line) NeedsRetrofit() bool { return l.Cure == cureRetrofit }
+func (l Line) NeedsRetrofit() bool { return l.Remedy == remedyRetrofit }
 
 func lineOf(setup retrofit.Setup, v summary.Version, usage retrofit.Usage) Line {
 	r := setup.Recommend(v.Name, usage)
@@ -53,16 +53,16 @@ func lineOf(setup retrofit.Setup, v summary.Version, usage retrofit.Usage) Line 
 		KstatusOnFailure: r.SeesFailure,
 		Static:           r.Outlook == retrofit.NeedsNoStatus,
 		NeedsServer:      r.NeedsServer,
-		Cure:             cureNone,
+		Remedy:           remedyNone,
 		Objects:          usage.Objects,
 	}
 	sentences := outlook(r, setup.Keeper, usage)
 	if r.NeedsChange() {
-		l.Cure, l.Command = cureController, command(r, v, text.Shell(l.Name))
+		l.Remedy, l.Command = remedyController, command(r, v, text.Shell(l.Name))
 		sentences = slices.Insert(sentences, 0, "its author should "+strings.Join(authorsTasks(v, r.Unedited), ", and "))
 	}
 	if r.IsEnough {
-		l.Cure = cureRetrofit
+		l.Remedy = remedyRetrofit
 	}
 	if r.RisksTranslation {
 		sentences = append(sentences, retrofit.TranslateRisk)
@@ -101,7 +101,7 @@ func outlook(r retrofit.Recommendation, keeper string, usage retrofit.Usage) []s
 	case retrofit.HoldsFinished:
 		return []string{"the retrofit is holding back a finished object, so ask statute doctor whether the server is at work"}
 	case retrofit.WouldHold:
-		return []string{"the retrofit would hold back an object that Helm passes today, which statute status shows", others}
+		return []string{"the retrofit would keep Helm waiting for an object that Helm passes today, which statute status shows", others}
 	case retrofit.GainsNothing:
 		return []string{"the retrofit gives nothing more"}
 	case retrofit.GainsSome:
@@ -130,9 +130,9 @@ func authorsTasks(v summary.Version, unedited retrofit.Trust) (tasks []string) {
 	switch {
 	case !v.StatusSubresource:
 		tasks = append(tasks, "add the status subresource, and report the generation through it")
-	case v.Top.TakesString:
+	case v.Observed.TakesString:
 		tasks = append(tasks, "make status.observedGeneration an integer")
-	case v.OwnsTop() && v.Top.DeclaredInteger && !unedited.OnUpdate:
+	case v.DeclaresObserved() && v.Observed.DeclaredInteger && !unedited.OnUpdate:
 		tasks = append(tasks, "set status.observedGeneration, which no ready object has")
 	case !unedited.OnUpdate:
 		tasks = append(tasks, "declare and set an integer status.observedGeneration")

@@ -10,7 +10,7 @@ import (
 	"github.com/statute-dev/statute/retrofit"
 )
 
-// trustIn judges a case's CRD, with New as its one object.
+// trustIn evaluates a case's CRD, with New as its one object.
 func trustIn(t *testing.T, c ruletest.Case) Line {
 	setup := c.Resource(t).Retrofit()
 	var usage retrofit.Usage
@@ -22,13 +22,13 @@ func trustIn(t *testing.T, c ruletest.Case) Line {
 
 func TestTrust(t *testing.T) {
 	ruletest.Cases{
-		"a defaulted top level needs no cure":      {Schema: ruletest.Defaulted, Want: "true true true none"},
-		"a plain one misleads on creation":         {Want: "false true true retrofit"},
-		"a slot on conditions helps kubectl alone": {Schema: ruletest.ConditionsOnly, Want: "false false true retrofit"},
-		"the retrofit cures that":                  {Schema: ruletest.ConditionsOnly, Retrofitted: true, Want: "true true true none"},
-		"it cannot make up a generation":           {Schema: ruletest.NoSlot, Retrofitted: true, Want: "true false false controller"},
-		"all readers need the subresource":         {Schema: ruletest.Defaulted, NoSubresource: true, Want: "false false false controller"},
-		"a slot that nobody fills does not count":  {New: "status: {conditions: [{Ready+}]}", Want: "false false false controller"},
+		"a defaulted top level needs no remedy":                         {Schema: ruletest.Defaulted, Want: "true true true none"},
+		"a plain one misleads on creation":                              {Want: "false true true retrofit"},
+		"an observedGeneration field on conditions helps kubectl alone": {Schema: ruletest.ConditionsOnly, Want: "false false true retrofit"},
+		"the retrofit cures that":                                       {Schema: ruletest.ConditionsOnly, Retrofitted: true, Want: "true true true none"},
+		"it cannot make up a generation":                                {Schema: ruletest.NoField, Retrofitted: true, Want: "true false false controller"},
+		"all readers need the subresource":                              {Schema: ruletest.Defaulted, NoSubresource: true, Want: "false false false controller"},
+		"an observedGeneration field that nobody fills does not count":  {New: "status: {conditions: [{Ready+}]}", Want: "false false false controller"},
 		"nor does a retrofit that holds back a finished object": {
 			Schema:      ruletest.ConditionsOnly,
 			Retrofitted: true,
@@ -38,7 +38,7 @@ func TestTrust(t *testing.T) {
 		"a static kind needs none": {Config: "dialects: {d: {match: {groups: ['*']}, static: true}}", Want: "false true true none"},
 	}.Run(t, func(t *testing.T, c ruletest.Case) string {
 		got := trustIn(t, c)
-		return fmt.Sprint(got.KstatusOnCreate, got.KstatusOnUpdate, got.KubectlWait, " ", got.Cure)
+		return fmt.Sprint(got.KstatusOnCreate, got.KstatusOnUpdate, got.KubectlWait, " ", got.Remedy)
 	})
 }
 
@@ -52,7 +52,7 @@ func TestTheCommandAndWhatItNeeds(t *testing.T) {
 		"a phase alone needs both options":                       {Schema: ruletest.PhaseOnly, Want: "false: retrofit --translate --assume, with a server"},
 		"a status without a schema or a generation needs assume": {Schema: ruletest.Schemaless, New: "status: {conditions: [{Ready+}]}", Want: "true: retrofit --assume, with a server"},
 		"a CRD that kro keeps is not to be edited":               {Schema: room, Labels: "kro.run/owned: 'true'", Want: "null: readiness --flux"},
-		"nor one whose object would be held back":                {Schema: room, New: "status: {phase: Pending}", Want: "null: readiness --flux"},
+		"nor one whose object would keep Helm waiting":           {Schema: room, New: "status: {phase: Pending}", Want: "null: readiness --flux"},
 		"a translated kind is trusted only once something shows how it reports": {
 			Schema:      room,
 			Labels:      "statute.dev/retrofit-translate: 'true'",
@@ -78,8 +78,8 @@ func TestTheCommandAndWhatItNeeds(t *testing.T) {
 }
 
 func TestAdviceFitsTheSchema(t *testing.T) {
-	with := func(slot, more string) string {
-		return "{type: object, properties: {og: {type: integer, " + slot + "}, parents: {type: array}}, " + more + "}"
+	with := func(field, more string) string {
+		return "{type: object, properties: {og: {type: integer, " + field + "}, parents: {type: array}}, " + more + "}"
 	}
 	ruletest.Cases{
 		"0 is valid where -1 is not": {Schema: with("minimum: 0", ""), Want: "default status to {observedGeneration: 0}"},

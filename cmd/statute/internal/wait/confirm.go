@@ -13,7 +13,7 @@ import (
 	"github.com/statute-dev/statute/internal/listing"
 )
 
-// readAgain judges each object as it is now.
+// readAgain evaluates each object as it is now.
 func (w *Waiter) readAgain(ctx context.Context) error {
 	for _, g := range w.groups {
 		resource, unread := w.resourceOf(g), sets.KeySet(g.objects)

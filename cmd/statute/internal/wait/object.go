@@ -35,15 +35,15 @@ func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 		w.fail(o, cluster.ErrDeleted)
 		return
 	}
-	reading := o.group.kind.Read(stored)
-	v := w.judge(reading)
-	if reading.State == health.Unclear && !o.group.isExplained {
+	result := o.group.kind.Read(stored)
+	v := w.evaluate(result)
+	if result.State == health.Unclear && !o.group.isExplained {
 		o.group.isExplained = true
 		w.Unclear(kind.Target{Kind: o.group.kind, Object: stored})
 	}
 
 	o.doubted = nil
-	isInherited := kind.MayBeOld(reading) && w.isInherited(o, stored)
+	isInherited := kind.MayBeOld(result) && w.isInherited(o, stored)
 	if isInherited && v.State != kind.Waiting && w.isInGrace(o) {
 		o.doubted = new(v)
 		v = kind.Verdict{State: kind.Waiting, Message: "its status may be from before the last change of spec"}
@@ -51,14 +51,14 @@ func (w *Waiter) see(o *object, stored *unstructured.Unstructured) {
 	w.tell(o, v)
 }
 
-func (w *Waiter) judge(reading health.Reading) kind.Verdict {
+func (w *Waiter) evaluate(result health.Result) kind.Verdict {
 	switch {
-	case reading.State == health.Failing && w.FailFast:
-		return kind.Verdict{State: kind.Failed, Message: reading.Message}
-	case reading.State == health.Unclear && w.AllowUnclear:
-		return kind.Verdict{State: kind.Ready, Message: reading.Message, Caveat: "its status is unclear, and passes only by --allow-unclear"}
+	case result.State == health.Failing && w.FailFast:
+		return kind.Verdict{State: kind.Failed, Message: result.Message}
+	case result.State == health.Unclear && w.AllowUnclear:
+		return kind.Verdict{State: kind.Ready, Message: result.Message, Caveat: "its status is unclear, and passes only by --allow-unclear"}
 	}
-	return kind.Judge(reading)
+	return kind.Evaluate(result)
 }
 
 // isInherited is false once something shows that status was written after spec.

@@ -54,7 +54,7 @@ type group struct {
 	isWatched, isExplained bool
 }
 
-// Add judges an object as it was found. Call it for each before Run.
+// Add evaluates an object as it was found. Call it for each before Run.
 func (w *Waiter) Add(t kind.Target) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -1,4 +1,4 @@
-// Package registration turns a snapshot's routes into webhook entries and keeps them registered.
+// Package registration turns a snapshot's routes into webhooks and keeps them registered.
 package registration
 
 import (
@@ -19,8 +19,8 @@ const ProbeLabel = "statute.dev/self-check"
 
 const probeName = "probe.statute.dev"
 
-// StampPath is where the retrofit's stamp is served on its own.
-const StampPath = "/stamp"
+// RetrofitPath is where the retrofit is served on its own.
+const RetrofitPath = "/stamp"
 
 // Path is where a phase is served.
 func Path(phase policies.Phase) string {
@@ -53,32 +53,32 @@ func (e Endpoint) clientConfig(path string) registrationv1.WebhookClientConfig {
 	return registrationv1.WebhookClientConfig{Service: &e.Service, CABundle: e.CABundle}
 }
 
-// Entry is a webhook of either phase. A mutating one has the same fields, and
+// Webhook is a webhook of either phase. A mutating one has the same fields, and
 // the right default for its one more.
-type Entry = registrationv1.ValidatingWebhook
+type Webhook = registrationv1.ValidatingWebhook
 
 // Configuration is a webhook configuration of either phase.
 type Configuration struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        metav1.ObjectMeta `json:"metadata"`
-	Webhooks        []Entry           `json:"webhooks"`
+	Webhooks        []Webhook         `json:"webhooks"`
 }
 
-// role is what an entry is for, and the start of its name. Mutating entries are called in the order of their names.
+// role is what a webhook is for, and the start of its name. Mutating webhooks are called in the order of their names.
 type role string
 
 const (
-	deny    role = "deny"
-	observe role = "observe"
-	edit    role = "edit"
-	stamp   role = "stamp"
-	coarse  role = "coarse"
+	deny         role = "deny"
+	observe      role = "observe"
+	edit         role = "edit"
+	retrofitRole role = "stamp"
+	coarse       role = "coarse"
 )
 
-// shape is all that routes must agree on to share an entry.
+// shape is all that routes must agree on to share a webhook.
 type shape struct {
 	purpose
-	filter string
+	condition string
 }
 
 // purpose is the part of a shape that a change of options or of CRDs leaves alone.
@@ -100,15 +100,15 @@ func shapesOf(phase policies.Phase, r filters.Route) []shape {
 		ofCRDs:      r.Create && r.Resource.Group == "apiextensions.k8s.io",
 	}
 	var shapes []shape
-	add := func(role role, filter string) {
-		if filter != "" {
+	add := func(role role, condition string) {
+		if condition != "" {
 			at.role = role
-			shapes = append(shapes, shape{at, filter})
+			shapes = append(shapes, shape{at, condition})
 		}
 	}
 	if phase == policies.Mutating {
 		add(edit, r.Edit)
-		add(stamp, r.Everywhere)
+		add(retrofitRole, r.Everywhere)
 	} else {
 		add(deny, r.Deny)
 		add(observe, r.Observe)
@@ -117,8 +117,8 @@ func shapesOf(phase policies.Phase, r filters.Route) []shape {
 }
 
 // name holds no text from the config, since denials quote it. It changes with the
-// namespaceSelector, so that whatever else a stored entry's selector has is a platform's.
-// It does not change with the filter, so that another manager's caBundle stays with its entry.
+// namespaceSelector, so that whatever else a stored webhook's selector has is a platform's.
+// It does not change with the match condition, so that another manager's caBundle stays with its webhook.
 func (p purpose) name(part int, namespaces *metav1.LabelSelector) string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %t %t %d %s", p.label, p.without, p.builtIn, p.ofCRDs, part, namespaces))
 	if p.subresource {
@@ -131,14 +131,14 @@ func (p purpose) name(part int, namespaces *metav1.LabelSelector) string {
 type Builder struct {
 	Phase    policies.Phase
 	Endpoint Endpoint
-	// FailOpen gives the deny entries failurePolicy Ignore too.
+	// FailOpen gives the deny webhooks failurePolicy Ignore too.
 	FailOpen bool
-	// Rejected has the filters that the API server has refused.
+	// Rejected has the match conditions that the API server has refused.
 	Rejected map[string]bool
 }
 
-func (b Builder) baseEntry(name, path string) Entry {
-	return Entry{
+func (b Builder) baseWebhook(name, path string) Webhook {
+	return Webhook{
 		Name:                    name,
 		ClientConfig:            b.Endpoint.clientConfig(path),
 		AdmissionReviewVersions: []string{"v1"},
@@ -151,28 +151,28 @@ func (b Builder) baseEntry(name, path string) Entry {
 	}
 }
 
-// entry builds one of the entries of a purpose, which has several only if one filter would be too long.
-func (b Builder) entry(s shape, part int, routes []filters.Route) Entry {
+// webhook builds one of the webhooks of a purpose, which has several only if one match condition would be too long.
+func (b Builder) webhook(s shape, part int, routes []filters.Route) Webhook {
 	path, namespaces := Path(b.Phase), routes[0].Namespaces.DeepCopy()
-	if s.role == stamp {
-		// The default of status reaches every namespace, so the stamp must too.
-		path, namespaces = StampPath, &metav1.LabelSelector{}
+	if s.role == retrofitRole {
+		// The default of status reaches every namespace, so the retrofit must too.
+		path, namespaces = RetrofitPath, &metav1.LabelSelector{}
 	}
-	e := b.baseEntry(s.name(part, namespaces), strings.TrimSuffix(path+"/"+b.Endpoint.Token, "/"))
+	e := b.baseWebhook(s.name(part, namespaces), strings.TrimSuffix(path+"/"+b.Endpoint.Token, "/"))
 	e.NamespaceSelector = namespaces
 	e.ObjectSelector = objectSelector(routes[0])
 	e.Rules = rulesFor(routes)
 	if s.role == deny && !b.FailOpen {
 		e.FailurePolicy = new(registrationv1.Fail)
 	}
-	if s.filter != "" {
-		e.MatchConditions = []registrationv1.MatchCondition{{Name: string(s.role), Expression: s.filter}}
+	if s.condition != "" {
+		e.MatchConditions = []registrationv1.MatchCondition{{Name: string(s.role), Expression: s.condition}}
 	}
 	return e
 }
 
-func (b Builder) probe() Entry {
-	e := b.baseEntry(probeName, ProbePath(b.Phase))
+func (b Builder) probe() Webhook {
+	e := b.baseWebhook(probeName, ProbePath(b.Phase))
 	e.NamespaceSelector = probeNamespaces()
 	e.ObjectSelector.MatchLabels = map[string]string{ProbeLabel: b.Endpoint.Name}
 	add := func(group, resource string) {

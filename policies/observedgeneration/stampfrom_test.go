@@ -48,15 +48,15 @@ func TestStamp(t *testing.T) {
 			New:   "conditions: [{Ready+, og: 3}, {Synced+, og: 2}, {Other+, og: 1}]",
 			Want:  "og: 2, conditions: [{Ready+, og: 3}, {Synced+, og: 2}, {Other+, og: 1}]",
 		},
-		"a string slot gets a string": {
+		"a string observedGeneration field gets a string": {
 			Rules:  "observedGeneration: {stampFrom: Generation}",
-			Schema: ruletest.StringSlot,
+			Schema: ruletest.StringField,
 			New:    "x: 1",
 			Want:   "x: 1, og: '3'",
 		},
-		"no slot, no stamp": {
+		"no observedGeneration field, no stamp": {
 			Rules:  "observedGeneration: {stampFrom: Generation}",
-			Schema: ruletest.NoSlot,
+			Schema: ruletest.NoField,
 			New:    "conditions: [{Ready+}]",
 		},
 	})

@@ -38,13 +38,13 @@ func (r *refusals) err() error {
 	return fmt.Errorf("%d objects could not be patched; the first is %w", r.count, r.first)
 }
 
-// stampAll does once what the server's repair does. An object that was just written gets its rest first.
-func (r *Retrofitter) stampAll(ctx context.Context, d definition, result *Result) (err error) {
+// repairAll does once what the server's repair does. An object that was just written gets its rest first.
+func (r *Retrofitter) repairAll(ctx context.Context, d definition, result *Result) (err error) {
 	mender, mends := repair.NewMender(d.crd, retrofit.WasRetrofitted)
 	if !mends {
 		return nil
 	}
-	s := &stamping{Retrofitter: r, mender: mender, result: result, resting: map[types.UID][sha256.Size]byte{}}
+	s := &repairing{Retrofitter: r, mender: mender, result: result, resting: map[types.UID][sha256.Size]byte{}}
 	result.Objects, err = r.eachObject(ctx, mender.Resource, func(o *unstructured.Unstructured) error { return s.begin(ctx, o) })
 	if err == nil && len(s.resting) > 0 {
 		err = pause(ctx, s.rested)
@@ -55,8 +55,8 @@ func (r *Retrofitter) stampAll(ctx context.Context, d definition, result *Result
 	return cmp.Or(err, s.failed.err())
 }
 
-// stamping is the work on one resource.
-type stamping struct {
+// repairing is the work on one resource.
+type repairing struct {
 	*Retrofitter
 	mender repair.Mender
 	result *Result
@@ -66,7 +66,7 @@ type stamping struct {
 	rested  time.Time
 }
 
-func (s *stamping) begin(ctx context.Context, o *unstructured.Unstructured) error {
+func (s *repairing) begin(ctx context.Context, o *unstructured.Unstructured) error {
 	need, needs := s.mender.Need(o)
 	rest := s.restLeft(o)
 	switch {
@@ -87,7 +87,7 @@ func (s *stamping) begin(ctx context.Context, o *unstructured.Unstructured) erro
 }
 
 // resume does not let a heartbeat put an object off.
-func (s *stamping) resume(ctx context.Context, o *unstructured.Unstructured) error {
+func (s *repairing) resume(ctx context.Context, o *unstructured.Unstructured) error {
 	sign, wasResting := s.resting[o.GetUID()]
 	need, needs := s.mender.Need(o)
 	switch {
@@ -100,10 +100,10 @@ func (s *stamping) resume(ctx context.Context, o *unstructured.Unstructured) err
 	return nil
 }
 
-func (s *stamping) stamp(ctx context.Context, o *unstructured.Unstructured) error {
+func (s *repairing) stamp(ctx context.Context, o *unstructured.Unstructured) error {
 	switch _, err := s.mend(ctx, s.mender, o); {
 	case errors.Is(err, errTimedOut):
-		return fmt.Errorf("the webhook has not stamped %s within %s", finding.Name(o.GetNamespace(), o.GetName()), s.Timeout)
+		return fmt.Errorf("the webhook has not updated %s within %s", finding.Name(o.GetNamespace(), o.GetName()), s.Timeout)
 	case apierrors.IsConflict(err):
 		s.result.passOver(o, "it was written meanwhile, and the server repairs it if need be")
 	case err != nil:

@@ -7,31 +7,31 @@ import (
 	"strings"
 )
 
-// MarkPrefix starts the mark, which ends the title of status. An annotation
+// RecordPrefix starts the record of added fields, which ends the title of status. An annotation
 // would outlive a replaced schema, and tools strip descriptions.
-const MarkPrefix = "[statute.dev/retrofit:"
+const RecordPrefix = "[statute.dev/retrofit:"
 
-// Mark lists what the retrofit added to one version.
-type Mark struct {
-	Slot, Placeholder bool
+// Additions lists what the retrofit added to one version.
+type Additions struct {
+	Observed, Zero bool
 	// Default is true if status had no default before.
 	Default bool
 	// Lists are the required fields that got an empty list in the default.
 	Lists []string
-	// Translate and Assume say how status writes are stamped.
+	// Translate and Assume say how status writes are edited.
 	Translate, Assume bool
 	// Conditions is true if status.conditions was added, and Waiting if Statute's condition is in the default.
 	Conditions, Waiting bool
 }
 
-type markWord struct {
+type recordWord struct {
 	word string
 	set  *bool
 }
 
-func (m *Mark) words() []markWord {
-	return []markWord{
-		{"slot", &m.Slot}, {"placeholder", &m.Placeholder}, {"default", &m.Default},
+func (m *Additions) words() []recordWord {
+	return []recordWord{
+		{"slot", &m.Observed}, {"placeholder", &m.Zero}, {"default", &m.Default},
 		{"translate", &m.Translate}, {"assume", &m.Assume}, {"conditions", &m.Conditions}, {"waiting", &m.Waiting},
 	}
 }
@@ -39,13 +39,13 @@ func (m *Mark) words() []markWord {
 const listWord = "list="
 
 // Any reports whether anything was added.
-func (m Mark) Any() bool { return m.String() != "" }
+func (m Additions) Any() bool { return m.String() != "" }
 
-// Equal reports whether two marks list the same.
-func (m Mark) Equal(other Mark) bool { return m.String() == other.String() }
+// Equal reports whether two records list the same.
+func (m Additions) Equal(other Additions) bool { return m.String() == other.String() }
 
-// String is the mark as a title has it, or empty.
-func (m Mark) String() string {
+// String is the record as a title has it, or empty.
+func (m Additions) String() string {
 	var words []string
 	for _, w := range m.words() {
 		if *w.set {
@@ -58,19 +58,19 @@ func (m Mark) String() string {
 	if words == nil {
 		return ""
 	}
-	return MarkPrefix + " " + strings.Join(words, " ") + "]"
+	return RecordPrefix + " " + strings.Join(words, " ") + "]"
 }
 
-var markPattern = regexp.MustCompile(`(?s)^(.*)` + regexp.QuoteMeta(MarkPrefix) + `([^\[\]]*)\]$`)
+var recordPattern = regexp.MustCompile(`(?s)^(.*)` + regexp.QuoteMeta(RecordPrefix) + `([^\[\]]*)\]$`)
 
-// CutMark splits a title into the author's and the mark.
-func CutMark(title string) (string, Mark) {
-	parts := markPattern.FindStringSubmatch(title)
+// CutRecord splits a title into the author's and the record.
+func CutRecord(title string) (string, Additions) {
+	parts := recordPattern.FindStringSubmatch(title)
 	if parts == nil {
-		return title, Mark{}
+		return title, Additions{}
 	}
 	words := strings.Fields(parts[2])
-	var m Mark
+	var m Additions
 	for _, w := range m.words() {
 		*w.set = slices.Contains(words, w.word)
 	}
@@ -84,8 +84,8 @@ func CutMark(title string) (string, Mark) {
 }
 
 // InProperties lists the fields that were added to status.
-func (m Mark) InProperties() (names []string) {
-	if m.Slot {
+func (m Additions) InProperties() (names []string) {
+	if m.Observed {
 		names = append(names, GenerationField)
 	}
 	if m.Conditions {
@@ -95,9 +95,9 @@ func (m Mark) InProperties() (names []string) {
 }
 
 // InDefault lists the fields that were added to the default of status.
-func (m Mark) InDefault() []string {
+func (m Additions) InDefault() []string {
 	switch {
-	case m.Placeholder:
+	case m.Zero:
 		return append(slices.Clip(m.Lists), GenerationField)
 	case m.Waiting:
 		return append(slices.Clip(m.Lists), ConditionsField)

@@ -14,10 +14,10 @@ type Vocabulary struct {
 	UsualPhases bool
 }
 
-// Unsettled reports whether the status does not itself say that the work is done.
-func (w Write) Unsettled() bool { return w.unsettled }
+// NotReady reports whether the status does not itself say that the work is done.
+func (w Write) NotReady() bool { return w.notReady }
 
-func (w Write) isUnsettled() bool {
+func (w Write) isNotReady() bool {
 	hasUnfinishedPhase := w.vocabulary.isUnfinishedPhase(w.Status["phase"]) || w.vocabulary.isUnfinishedPhase(w.Status["state"])
 	return w.Any(IsUnready) || w.Any(w.IsAlarm) || hasUnfinishedPhase || w.Status["ready"] == false || w.LacksReady()
 }
@@ -25,22 +25,22 @@ func (w Write) isUnsettled() bool {
 // IsUnready is true for a ready condition that is not True.
 func IsUnready(c Condition) bool { return c.IsReady && !c.IsTrue() }
 
-// IsAlarm is true for an own condition that reports work or failure.
+// IsAlarm is true for a primary condition that reports work or failure.
 func (w Write) IsAlarm(c Condition) bool {
-	return c.List.Own && c.IsTrue() && slices.Contains(w.vocabulary.Alarms, c.Type)
+	return c.List.Primary && c.IsTrue() && slices.Contains(w.vocabulary.Alarms, c.Type)
 }
 
 // LacksReady reports whether there are own conditions, and no ready one among them.
 func (w Write) LacksReady() bool {
-	return w.Any(func(c Condition) bool { return c.List.Own }) && !w.Any(Condition.IsOwnReady)
+	return w.Any(func(c Condition) bool { return c.List.Primary }) && !w.Any(Condition.IsPrimaryReady)
 }
 
 const settledFacts cel.Facts = `
 option readyTypes, alarmTypes
-unsettled = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || hasUnfinishedPhase || holds(status.ready, false) || lacksReady
+notReady = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || hasUnfinishedPhase || holds(status.ready, false) || lacksReady
 isUnready(item) = isReady(item) && !isTrue(item)
-isAlarm(where, item) = isOwn(where) && isOneOf(item, alarmTypes) && isTrue(item)
-lacksReady = !anyCondition(where, condition, isOwnReady(where, condition)) && anyCondition(where, condition, isOwn(where))
+isAlarm(where, item) = isPrimary(where) && isOneOf(item, alarmTypes) && isTrue(item)
+lacksReady = !anyCondition(where, condition, isPrimaryReady(where, condition)) && anyCondition(where, condition, isPrimary(where))
 `
 
 func (w Vocabulary) options() cel.Options {

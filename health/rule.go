@@ -8,7 +8,7 @@ import (
 )
 
 // read returns the controller's words if the rule applies.
-func (r *Row) read(s *status) (message string, applies bool) {
+func (r *Rule) read(s *status) (message string, applies bool) {
 	message, applies = r.readSubject(s)
 	if !applies || slices.ContainsFunc(r.Unless, s.meets) || slices.ContainsFunc(r.When, s.fails) {
 		return "", false
@@ -25,7 +25,7 @@ func (s *status) meets(g Guard) bool {
 
 func (s *status) fails(g Guard) bool { return !s.meets(g) }
 
-func (r *Row) readSubject(s *status) (message string, applies bool) {
+func (r *Rule) readSubject(s *status) (message string, applies bool) {
 	if len(r.Conditions) > 0 {
 		for i := range s.conditions {
 			if r.matches(&s.conditions[i]) {
@@ -46,11 +46,11 @@ func (r *Row) readSubject(s *status) (message string, applies bool) {
 	return "", false
 }
 
-func (r *Row) matches(c *condition) bool {
+func (r *Rule) matches(c *condition) bool {
 	return r.Is.match(c.status) && r.Conditions.match(c.kind) && (len(r.Reasons) == 0 || r.Reasons.match(c.reason))
 }
 
-func (r *Row) fieldAt(path Path, s *status) (f field, matches bool) {
+func (r *Rule) fieldAt(path Path, s *status) (f field, matches bool) {
 	if fields, isName := s.named(path.source); isName {
 		for _, f := range fields {
 			if r.Is.match(strings.ToLower(f.value)) {

@@ -14,9 +14,7 @@ import (
 	"github.com/statute-dev/statute/policies"
 )
 
-const slot = "observedGeneration"
-
-const slotsHeader = `# A kustomize component that lets CRDs store an observedGeneration. Save it as
+const fieldsHeader = `# A kustomize component that lets CRDs store an observedGeneration. Save it as
 # FOLDER/kustomization.yaml and list FOLDER under "components", or copy "patches".
 #
 # The fields stay empty until the controller writes them, and Enforce denies its
@@ -26,8 +24,8 @@ const slotsHeader = `# A kustomize component that lets CRDs store an observedGen
 # object would look unfinished for ever.
 `
 
-// slots gives each version without a slot one at the top level, and one in each list of conditions.
-func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []jsonmap.Operation {
+// observedGeneration fields gives each version without a summary.GenerationField one at status.observedGeneration, and one in each list of conditions.
+func (p *Patcher) fields(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []jsonmap.Operation {
 	described := p.Config.Describe(definition)
 	for _, r := range policies.CheckSchemas(described) {
 		if r.Check == "schema/no-status-subresource" {
@@ -37,10 +35,10 @@ func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomRes
 	var operations []jsonmap.Operation
 	for i, version := range versionsOf(crd) {
 		name := definition.Spec.Versions[i].Name
-		for _, parent := range slotless(described.Version(name)) {
-			add, ok := addSlot(version, parent)
+		for _, parent := range withoutField(described.Version(name)) {
+			add, ok := addField(version, parent)
 			if !ok {
-				p.note(crd, name, strings.Join(parent, ".")+" is not an object with named fields, or has an "+slot+" of another type, so it gets no slot.")
+				p.note(crd, name, strings.Join(parent, ".")+" is not an object with named fields, or has an "+summary.GenerationField+" of another type, so it gets none.")
 				continue
 			}
 			add.Path = pointer("spec", "versions", strconv.Itoa(i)) + add.Path
@@ -50,9 +48,9 @@ func (p *Patcher) slots(crd *input.Object, definition *apiextensionsv1.CustomRes
 	return operations
 }
 
-// slotless lists, for a version that declares status without any slot, the objects that could take one.
-func slotless(v summary.Version) []fieldpath.Path {
-	if !v.Served || !v.StatusDeclared || v.HasSlot() {
+// withoutField lists, for a version that declares status without any observedGeneration, the objects that could take one.
+func withoutField(v summary.Version) []fieldpath.Path {
+	if !v.Served || !v.StatusDeclared || v.HasGenerationField() {
 		return nil
 	}
 	parents := []fieldpath.Path{{"status"}}
@@ -62,7 +60,7 @@ func slotless(v summary.Version) []fieldpath.Path {
 	return parents
 }
 
-func addSlot(version map[string]any, parent []string) (jsonmap.Operation, bool) {
+func addField(version map[string]any, parent []string) (jsonmap.Operation, bool) {
 	keys := []string{"schema", "openAPIV3Schema"}
 	for _, step := range parent {
 		if step == "[]" {
@@ -72,12 +70,12 @@ func addSlot(version map[string]any, parent []string) (jsonmap.Operation, bool) 
 		}
 	}
 	holder := jsonmap.Map(version, keys...)
-	if holder["type"] != "object" || cmp.Or(holder["additionalProperties"], any(true)) != true || jsonmap.Map(holder, "properties", slot) != nil {
+	if holder["type"] != "object" || cmp.Or(holder["additionalProperties"], any(true)) != true || jsonmap.Map(holder, "properties", summary.GenerationField) != nil {
 		return jsonmap.Operation{}, false
 	}
 	field := map[string]string{"type": "integer", "format": "int64", "description": "The metadata.generation that this was computed from."}
 	if holder["properties"] == nil {
-		return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties", Value: map[string]map[string]string{slot: field}}, true
+		return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties", Value: map[string]map[string]string{summary.GenerationField: field}}, true
 	}
-	return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties/" + slot, Value: field}, true
+	return jsonmap.Operation{Op: "add", Path: pointer(keys...) + "/properties/" + summary.GenerationField, Value: field}, true
 }

@@ -9,25 +9,25 @@ import (
 	"github.com/statute-dev/statute/internal/fieldpath"
 )
 
-// GenerationField is the name of a slot.
+// GenerationField is the name of an observedGeneration field.
 const GenerationField = "observedGeneration"
 
-// SlotType says as what a schema stores an observedGeneration.
-type SlotType uint8
+// FieldType says as what a schema stores an observedGeneration.
+type FieldType uint8
 
-// The types of slot.
+// The types that the field can have.
 const (
-	NoSlot SlotType = iota
-	IntegerSlot
-	StringSlot
+	NoField FieldType = iota
+	IntegerField
+	StringField
 )
 
-// Slot is a place for an observedGeneration.
-type Slot struct {
-	Type SlotType
-	// Implicit is true for a slot that only exists because unknown fields are kept.
+// ObservedField is a place for an observedGeneration.
+type ObservedField struct {
+	Type FieldType
+	// Implicit is true for an observedGeneration field that only exists because unknown fields are kept.
 	Implicit bool
-	// DeclaredInteger is false for a slot that only exists because unknown fields are kept.
+	// DeclaredInteger is false for an observedGeneration field that only exists because unknown fields are kept.
 	DeclaredInteger bool
 	// TakesString is also true for a field that may be a number or a string.
 	TakesString bool
@@ -35,15 +35,15 @@ type Slot struct {
 	Writable bool
 }
 
-// Exists reports whether there is a slot.
-func (s Slot) Exists() bool { return s.Type != NoSlot }
+// Exists reports whether there is an observedGeneration field.
+func (s ObservedField) Exists() bool { return s.Type != NoField }
 
 // List is a list of conditions. Its path starts at the object's root.
 type List struct {
-	Path fieldpath.Path
-	Slot Slot
-	// Own is false for a list that may be a copy of another object's.
-	Own bool
+	Path     fieldpath.Path
+	Observed ObservedField
+	// Primary is false for a list that may be a copy of another object's.
+	Primary bool
 }
 
 // Nested reports whether the list lies inside another.
@@ -52,11 +52,11 @@ func (l List) Nested() bool { return slices.Contains(l.Path, fieldpath.Each) }
 // IsMain reports whether the list is status.conditions.
 func (l List) IsMain() bool { return len(l.Path) == 2 && l.Path[1] == "conditions" }
 
-// markOwn marks status.conditions as the object's own, or else the other lists of that name.
-func markOwn(lists []List) []List {
+// markPrimary marks status.conditions as the object's own, or else the other lists of that name.
+func markPrimary(lists []List) []List {
 	hasMain := slices.ContainsFunc(lists, List.IsMain)
 	for i, l := range lists {
-		lists[i].Own = l.IsMain() || !hasMain && l.Path[len(l.Path)-1] == "conditions"
+		lists[i].Primary = l.IsMain() || !hasMain && l.Path[len(l.Path)-1] == "conditions"
 	}
 	return lists
 }
@@ -65,25 +65,27 @@ func preserves(s schema) bool {
 	return s.XPreserveUnknownFields != nil && *s.XPreserveUnknownFields
 }
 
-func openSlot() Slot { return Slot{Type: IntegerSlot, Implicit: true, Writable: true} }
+func openField() ObservedField {
+	return ObservedField{Type: IntegerField, Implicit: true, Writable: true}
+}
 
-func slotIn(parent schema) Slot {
+func observedFieldIn(parent schema) ObservedField {
 	field, declared := parent.Properties[GenerationField]
 	writable := !restricted(field) && (field.Minimum == nil || *field.Minimum < 1 || *field.Minimum == 1 && !field.ExclusiveMinimum)
 	switch {
 	case !declared && preserves(parent):
-		return openSlot()
+		return openField()
 	case !declared:
-		return Slot{}
+		return ObservedField{}
 	case field.Type == "string":
-		return Slot{Type: StringSlot, TakesString: true, Writable: writable}
+		return ObservedField{Type: StringField, TakesString: true, Writable: writable}
 	case field.Type == "integer", field.Type == "number", field.Type == "":
-		return Slot{Type: IntegerSlot, DeclaredInteger: field.Type == "integer", TakesString: field.Type == "", Writable: writable}
+		return ObservedField{Type: IntegerField, DeclaredInteger: field.Type == "integer", TakesString: field.Type == "", Writable: writable}
 	}
-	return Slot{}
+	return ObservedField{}
 }
 
-// restricted reports whether a slot refuses some generations, other than by a minimum.
+// restricted reports whether an observedGeneration field refuses some generations, other than by a minimum.
 func restricted(field schema) bool {
 	return len(field.Enum)+len(field.XValidations) > 0 || field.Pattern != "" || field.MultipleOf != nil ||
 		field.Maximum != nil && *field.Maximum < math.MaxInt32 || field.MinLength != nil && *field.MinLength > 1
@@ -92,9 +94,9 @@ func restricted(field schema) bool {
 func conditionLists(status schema) []List {
 	lists := listsIn(status, fieldpath.Path{"status"})
 	if _, declared := status.Properties["conditions"]; !declared && preserves(status) {
-		lists = append(lists, List{Path: fieldpath.Path{"status", "conditions"}, Slot: openSlot()})
+		lists = append(lists, List{Path: fieldpath.Path{"status", "conditions"}, Observed: openField()})
 	}
-	return markOwn(lists)
+	return markPrimary(lists)
 }
 
 func listsIn(parent schema, at fieldpath.Path) []List {
@@ -103,14 +105,14 @@ func listsIn(parent schema, at fieldpath.Path) []List {
 		field, path := parent.Properties[name], at.Child(name)
 		if field.Items == nil || field.Items.Schema == nil {
 			if name == "conditions" && field.Type == "" && preserves(field) {
-				lists = append(lists, List{Path: path, Slot: openSlot()})
+				lists = append(lists, List{Path: path, Observed: openField()})
 			}
 			lists = append(lists, listsIn(field, path)...)
 			continue
 		}
 		item := itemOf(field)
 		if holdsConditions(name, item) {
-			lists = append(lists, List{Path: path, Slot: slotIn(item)})
+			lists = append(lists, List{Path: path, Observed: observedFieldIn(item)})
 		}
 		lists = append(lists, listsIn(item, path.Child(fieldpath.Each))...)
 	}

@@ -12,16 +12,16 @@ import (
 )
 
 // SendsCEL does not work the edit out. It sends the writes that can change it, and
-// those of an object that looks finished and is held back, which may never rest long enough for a repair.
+// those of an object that looks finished and keeps Helm waiting, which may never rest long enough for a repair.
 const SendsCEL cel.Expr = `has(object.status) && type(object.status) == map && (mayChange || byStatute || assumes && fieldManager == '` + status.AssumeManager + `')`
 
 // Facts are those that SendsCEL reads.
 const Facts cel.Facts = `
-option addedSlot, fillsTop, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, hasImplicitTop, conditionsReport
-mayChange = (translates || !keepsOwnTop) && (changesTop || changesConditions || changesFields || changesEntries
-    || !hasReport && isInitial(status) != isInitial(storedStatus) || top != generation && (mayAssume || looksFinished))
-changesTop = status[?'observedGeneration'] != storedStatus[?'observedGeneration']
-keepsOwnTop = !addedSlot && hasTop && !(hasImplicitTop && topIsZero) && (changesTop && !(fillsTop && top < 1) || hasNamedOwner)
+option addedField, fillsObserved, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, hasImplicitField, conditionsReport
+mayChange = (translates || !keepsControllersField) && (changesObserved || changesConditions || changesFields || changesEntries
+    || !hasReport && isInitial(status) != isInitial(storedStatus) || observed != generation && (mayAssume || looksFinished))
+changesObserved = status[?'observedGeneration'] != storedStatus[?'observedGeneration']
+keepsControllersField = !addedField && hasObserved && !(hasImplicitField && observedIsZero) && (changesObserved && !(fillsObserved && observed < 1) || hasNamedOwner)
 hasNamedOwner = size(asList(object.metadata.managedFields)) <= 64 && asList(object.metadata.managedFields).exists(entry,
     has(entry.fieldsV1) && 'f:status' in entry.fieldsV1 && 'f:observedGeneration' in entry.fieldsV1['f:status']
     && !(asText(entry.manager) in statutesManagers + ['before-first-apply']))
@@ -46,24 +46,24 @@ valuesAt(root, keys) = [fieldOf(root, keys[0])].map(found, type(found) != list ?
 hasReport = conditionsReport && asList(status.conditions).exists(item, type(item) == map && !isOneOf(item, ['Reconciling', 'Stalled']))
 isInitial(fields) = size(fields) <= 512 && fields.all(key, key == 'observedGeneration' || key == 'conditions' || isBlank(fields[key]) || same(fields[key], '')
     || hasInitialStatus && key in initialStatus && same(fields[key], initialStatus[key]))
-mayAssume = assumes && !topIsZero && (top >= 1 || !hasTop && (addedSlot || !saysUnfinished)) && !keepsOwnTop
+mayAssume = assumes && !observedIsZero && (observed >= 1 || !hasObserved && (addedField || !saysUnfinished)) && !keepsControllersField
 saysUnfinished = size(asList(status.conditions)) <= 65
     && asList(status.conditions).exists(item, isStatutes(item) || type(item) == map && isOneOf(item, ['Ready']) && holds(item.status, 'False'))
-looksFinished = (topIsZero || hasTop && fillsTop && !keepsOwnTop) && size(asList(status.conditions)) in [1, 2, 3] && !readFields.exists(key, key in status)
+looksFinished = (observedIsZero || hasObserved && fillsObserved && !keepsControllersField) && size(asList(status.conditions)) in [1, 2, 3] && !readFields.exists(key, key in status)
     && status.conditions.all(item, type(item) == map && isReady(item) && isTrue(item) && generationIn(item) == generation)
 `
 
 // CELOptions are what Facts need to know about a version.
 func (setup Setup) CELOptions(version string) cel.Options {
-	s := setup.Stamper(version)
+	s := setup.Mutator(version)
 	initial := maps.Clone(s.Version.Initial)
 	delete(initial, status.Field)
 	delete(initial, summary.ConditionsField)
 	plain, deep := s.readFields()
 	options := setup.Status(version).Options()
 	maps.Copy(options, cel.Options{
-		"addedSlot":        cel.Bool(s.Version.Retrofit.Added.Slot),
-		"fillsTop":         cel.Bool(s.Fills),
+		"addedField":       cel.Bool(s.Version.Retrofit.Added.Observed),
+		"fillsObserved":    cel.Bool(s.Fills),
 		"translates":       cel.Bool(s.Version.Retrofit.Added.Translate),
 		"assumes":          cel.Bool(s.Assumes),
 		"hasInitialStatus": cel.Bool(len(initial) > 0),
@@ -71,15 +71,15 @@ func (setup Setup) CELOptions(version string) cel.Options {
 		"readFields":       cel.List(plain),
 		"deepFields":       cel.List(deep),
 		"hasDeepFields":    cel.Bool(len(deep) > 0),
-		"conditionsReport": cel.Bool(!s.Version.Retrofit.DefaultsConditions && !s.Version.Retrofit.OnlyOwnConditions),
-		"hasImplicitTop":   cel.Bool(s.Version.Top.Implicit),
+		"conditionsReport": cel.Bool(!s.Version.Retrofit.DefaultsConditions && !s.Version.Retrofit.OnlyInjectedConditions),
+		"hasImplicitField": cel.Bool(s.Version.Observed.Implicit),
 		"hasOpenStatus":    cel.Bool(s.Version.OpenStatus),
 	})
 	return options
 }
 
-// readFields lists the fields of status that the reading looks at and the schema can hold. A deep one is given by its first two keys.
-func (s Stamper) readFields() (plain []string, deep [][]string) {
+// readFields lists the fields of status that health looks at and the schema can hold. A deep one is given by its first two keys.
+func (s Mutator) readFields() (plain []string, deep [][]string) {
 	paths := slices.DeleteFunc(s.Reader.Paths(), func(p fieldpath.Path) bool {
 		return p[0] != "status" || p[1] == summary.ConditionsField || p[1] == status.Field || !s.Version.CanHold(p)
 	})
@@ -103,5 +103,5 @@ func (s Stamper) readFields() (plain []string, deep [][]string) {
 func IsRetrofittedCEL() cel.Expr {
 	title := cel.Field("version", "schema", "openAPIV3Schema", "properties", "status", "title")
 	return cel.F("asList(object.spec.versions).exists(version, [%s].exists(title, type(title) == string && title.contains(%s)))",
-		title, cel.Quote(summary.MarkPrefix))
+		title, cel.Quote(summary.RecordPrefix))
 }
