@@ -28,7 +28,7 @@ func valuesSchema() ([]byte, error) {
 		err = json.Unmarshal(root["properties"], &properties)
 	}
 	if err == nil {
-		properties["config"], err = json.Marshal(config.JSONSchema())
+		properties["config"], err = json.Marshal(configSchema())
 	}
 	if err == nil {
 		root["properties"], err = json.Marshal(properties)

@@ -22,8 +22,10 @@ import (
 type (
 	defaulter interface{ Default() }
 	validator interface{ Validate() *format.Invalid }
-	enum      interface{ Values() []string }
-	formatted interface{ Format() (pattern, want string) }
+	// Enum is a text with a few choices.
+	Enum interface{ Values() []string }
+	// Formatted is a text that must match a pattern.
+	Formatted interface{ Format() (pattern, want string) }
 	repairer  interface{ Repair() string }
 )
 
@@ -113,7 +115,7 @@ func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value)
 		switch {
 		case known[key] == nil:
 			d.fail(w, fmt.Sprintf("unknown field; the nearest is %q", text.Nearest(key, slices.Sorted(maps.Keys(known)))), key)
-		case isNull(&node) && to.Type() == reflect.TypeFor[Rules]() && isOptionalRule(key):
+		case isNull(&node) && to.Type() == reflect.TypeFor[Rules]() && IsOptionalRule(key):
 			d.fail(w, "is empty; write {} to switch the rule on, or {mode: Disabled} to switch it off", key)
 		}
 	}
@@ -128,13 +130,13 @@ func (d *decoder) fill(w written, keys map[string]yamlv3.Node, to reflect.Value)
 // vet returns a word as its type spells it.
 func (d *decoder) vet(w written, word string, value any) string {
 	switch typed := value.(type) {
-	case enum:
+	case Enum:
 		values := typed.Values()
 		if i := slices.IndexFunc(values, func(value string) bool { return strings.EqualFold(value, word) }); i >= 0 {
 			return values[i]
 		}
 		d.fail(w, fmt.Sprintf("%s is not valid; the nearest is %q (one of %s)", text.Show(word), text.Nearest(word, values), strings.Join(values, ", ")))
-	case formatted:
+	case Formatted:
 		pattern, want := typed.Format()
 		valid := regexp.MustCompile(pattern).MatchString
 		if r, ok := typed.(repairer); ok && valid(r.Repair()) {
@@ -158,7 +160,8 @@ func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	return fields
 }
 
-func isOptionalRule(name string) bool {
+// IsOptionalRule reports whether a rule is off unless the config names it.
+func IsOptionalRule(name string) bool {
 	t := fieldsOf(reflect.TypeFor[Rules]())[name]
 	return t != nil && t.Kind() == reflect.Pointer
 }

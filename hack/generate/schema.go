@@ -1,4 +1,4 @@
-package config
+package main
 
 import (
 	"reflect"
@@ -7,12 +7,14 @@ import (
 	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"github.com/statute-dev/statute/internal/config"
 )
 
-// JSONSchema describes what Parse accepts, from the same types.
-func JSONSchema() *jsonschema.Schema {
+// configSchema describes what config.Parse accepts, from the same types.
+func configSchema() *jsonschema.Schema {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true, RequiredFromJSONSchemaTags: true, Mapper: textSchema}
-	s := reflector.Reflect(&File{})
+	s := reflector.Reflect(&config.File{})
 	s.Version = ""
 	at := func(s *jsonschema.Schema, path ...string) *jsonschema.Schema {
 		for _, name := range path {
@@ -51,7 +53,7 @@ func allowNull(s *jsonschema.Schema) {
 	below := map[*jsonschema.Schema]bool{s.Items: false, s.AdditionalProperties: true}
 	if s.Properties != nil {
 		for name, field := range s.Properties.FromOldest() {
-			below[field] = !slices.Contains(s.Required, name) && !isOptionalRule(name)
+			below[field] = !slices.Contains(s.Required, name) && !config.IsOptionalRule(name)
 		}
 	}
 	for field, nullable := range below {
@@ -69,9 +71,9 @@ func allowNull(s *jsonschema.Schema) {
 func textSchema(t reflect.Type) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "string"}
 	switch typed := reflect.New(t).Interface().(type) {
-	case enum:
+	case config.Enum:
 		s.Pattern, s.Description = anyCase(typed.Values()), "one of "+strings.Join(typed.Values(), ", ")
-	case formatted:
+	case config.Formatted:
 		s.Pattern, s.Description = typed.Format()
 	default:
 		return nil
