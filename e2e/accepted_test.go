@@ -31,7 +31,7 @@ func TestTheAPIServerAcceptsWhatIsGenerated(t *testing.T) {
 		})
 	}
 	t.Run("all presets", func(t *testing.T) {
-		presets, err := filepath.Glob(lab.Root(t, "policies", "presets", "*.yaml"))
+		presets, err := filepath.Glob(lab.Root(t, "internal", "presets", "*.yaml"))
 		lab.Must(t, errors.Join(err, lab.Expect(len(presets) > 0, "there are no presets")))
 		config, crds := "policies:\n", lab.CertManagerCRDs(t)
 		for _, path := range presets {

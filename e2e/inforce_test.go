@@ -107,7 +107,7 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	c.ServingSecret("own")
 	r := c.NewRelease().Install(enforceAll + "\ntls: {existingSecret: own}\nreplicaCount: 1")
 	c.Run("statute", "retrofit", "widgets.example.com", "--force")
-	exits(t, c.Try("statute", "doctor"), 0, "✔ a dry run", "✔ the entries are", "✔ the replica has", "✔ the server may repair")
+	exits(t, c.Try("statute", "doctor"), 0, "✔ a dry run", "✔ the webhooks are", "✔ the replica has", "✔ the server may repair")
 
 	t.Log("a CRD that the fence refuses is named")
 	fenced := strings.Replace(lab.CRD("node.k8s.io", "Gizmo", lab.Slotted), "metadata: {",
@@ -128,7 +128,7 @@ func TestDoctorNamesWhatIsWrong(t *testing.T) {
 	t.Log("a tenant can test the most of it from a namespace of their own")
 	c.Run("kubectl", "create", "role", "leases", "--verb=create", "--resource=leases")
 	c.Run("kubectl", "create", "rolebinding", "leases", "--role=leases", "--user=tenant")
-	exits(t, c.Try("statute", "doctor", "--as=tenant"), 0, "✔ a dry run", "✔ the entries are", "install/untested")
+	exits(t, c.Try("statute", "doctor", "--as=tenant"), 0, "✔ a dry run", "✔ the webhooks are", "install/untested")
 
 	c.Run("kubectl", "delete", "clusterrole", "statute-repair:widgets.example.com")
 	lab.Eventually(t, "the grant is gone", func() error {

@@ -30,7 +30,7 @@ func TestPatchedCRDsAreAcceptedAndHaveTheirSlots(t *testing.T) {
 		original := lab.Read(t, file)
 		c.Write("base/crd.yaml", original)
 		c.Write("base/slots/kustomization.yaml", c.Run("statute", "lint", "--patch", file))
-		c.Write("base/kustomization.yaml", "resources: [crd.yaml]\ncomponents: [observedGeneration fields]")
+		c.Write("base/kustomization.yaml", "resources: [crd.yaml]\ncomponents: [slots]")
 		accepted := c.Pipe(c.Run("kubectl", "kustomize", "base"), "kubectl", "create", "--dry-run=server", "-o", "json", "-f", "-")
 		after := c.Start(accepted, "statute", "lint", "-").Wait()
 		if after.Status > 1 || strings.Contains(after.Stdout, missing) || lab.Read(t, file) != original {

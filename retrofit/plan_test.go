@@ -27,20 +27,20 @@ func TestPlans(t *testing.T) {
 	}
 	const setOnce = "mode: {type: string, default: auto, x-kubernetes-validations: [{rule: self == oldSelf}]}"
 	ruletest.Cases{
-		"a plain status takes all":                                 {Schema: with("", ""), Want: "observedGeneration field placeholder default"},
+		"a plain status takes all":                                 {Schema: with("", ""), Want: "slot placeholder default"},
 		"the author's observedGeneration field stays the author's": {Schema: with("og: {type: integer}", ""), Want: "placeholder default"},
 		"so does its default":                                      {Schema: ruletest.Defaulted},
 		"an open status has an observedGeneration field":           {Schema: "{type: object, x-kubernetes-preserve-unknown-fields: true}", Want: "placeholder default"},
-		"the placeholder is one field":                             {Schema: with("", "minProperties: 1"), Want: "observedGeneration field placeholder default"},
-		"and not two":                                              {Schema: with("", "minProperties: 2"), Want: "observedGeneration field; in v1 status must have 2 fields"},
-		"a required list can be empty":                             {Schema: with("'a b': {type: array}", "required: ['a b']"), Want: "observedGeneration field placeholder default list=a+b"},
-		"unless it needs an item":                                  {Schema: with("a: {type: array, minItems: 1}", "required: [a]"), Want: "observedGeneration field; in v1 status.a is required"},
+		"the placeholder is one field":                             {Schema: with("", "minProperties: 1"), Want: "slot placeholder default"},
+		"and not two":                                              {Schema: with("", "minProperties: 2"), Want: "slot; in v1 status must have 2 fields"},
+		"a required list can be empty":                             {Schema: with("'a b': {type: array}", "required: ['a b']"), Want: "slot placeholder default list=a+b"},
+		"unless it needs an item":                                  {Schema: with("a: {type: array, minItems: 1}", "required: [a]"), Want: "slot; in v1 status.a is required"},
 		"a minimum":                                                {Schema: with("og: {type: integer, minimum: 1}", ""), Want: "; in v1 status.observedGeneration has a minimum"},
 		"an observedGeneration field for a number or a string":     {Schema: with("og: {x-kubernetes-int-or-string: true}", ""), Want: "; in v1 status.observedGeneration can be a string"},
 		"a status without fields":                                  {Schema: "{type: object}", Want: "; in v1 status has no fields, so no controller can report in it"},
-		"a default would wake a rule":                              {Schema: with(setOnce, ""), Want: "observedGeneration field; in v1 a default would bring status.mode into being, and with it a validation rule on oldSelf"},
+		"a default would wake a rule":                              {Schema: with(setOnce, ""), Want: "slot; in v1 a default would bring status.mode into being, and with it a validation rule on oldSelf"},
 		"the author's has already":                                 {Schema: with(setOnce, "default: {}"), Want: "slot placeholder"},
-		"one version speaks for all":                               {Schema: with("", ""), Other: with("", "required: [phase]"), Want: "observedGeneration field; in v2 status.phase is required"},
+		"one version speaks for all":                               {Schema: with("", ""), Other: with("", "required: [phase]"), Want: "slot; in v2 status.phase is required"},
 		"no subresource":                                           {NoSubresource: true, Want: "; there is no status subresource"},
 	}.Run(t, planned(retrofit.Wish{}))
 }
@@ -52,7 +52,7 @@ func TestPlansWithTranslate(t *testing.T) {
 	const (
 		words = "type: {type: string}, status: {type: string}"
 		usual = "properties: {" + words + ", reason: {type: string}}"
-		rest  = "observedGeneration field placeholder default"
+		rest  = "slot placeholder default"
 	)
 	ruletest.Cases{
 		"the author's list is used": {Schema: with(usual, ""), Want: rest + " translate"},

@@ -11,9 +11,9 @@ func TestChanged(t *testing.T) {
 		"an identity may be added": {New: "metadata: {labels: {ID: a}}"},
 		"but not changed":          {Old: "metadata: {labels: {ID: a}}", New: "metadata: {labels: {ID: b}}", Want: "deny"},
 		"nor may a listed annotation": {
-			Rules: "childIdentity: {annotations: [observedGeneration field]}",
-			Old:   "metadata: {annotations: {observedGeneration field: a}}",
-			New:   "metadata: {annotations: {observedGeneration field: b}}",
+			Rules: "childIdentity: {annotations: [slot]}",
+			Old:   "metadata: {annotations: {slot: a}}",
+			New:   "metadata: {annotations: {slot: b}}",
 			Want:  "deny",
 		},
 		"a writer may re-key": {
