@@ -18,39 +18,51 @@ const SendsCEL cel.Expr = `has(object.status) && type(object.status) == map && (
 // Facts are those that SendsCEL reads.
 const Facts cel.Facts = `
 option addedField, fillsObserved, translates, assumes, hasInitialStatus, initialStatus, readFields, deepFields, hasDeepFields, hasOpenStatus, hasImplicitField, conditionsReport
-mayChange = (translates || !keepsControllersField) && (changesObserved || changesConditions || changesFields || changesEntries
-    || !hasReport && isInitial(status) != isInitial(storedStatus) || observed != generation && (mayAssume || looksFinished))
+
+// Past these, looping could exhaust the API server's budget. A list of conditions has 64 of the controller's, and the injected one.
+mostConditions = 65
+mostManagers = 64
+mostFields = 512
+mostItems = 256
+longestKey = 100
+
+// The reasons to call the webhook.
+mayChange = (translates || !keepsControllersField) && (changesObserved || changesHealth || observed != generation && (mayAssume || looksFinished))
+changesHealth = changesConditions || changesFields || changesOtherLists || startsOrEndsSilence
+startsOrEndsSilence = !hasReport && isInitial(status) != isInitial(storedStatus)
 changesObserved = status[?'observedGeneration'] != storedStatus[?'observedGeneration']
 keepsControllersField = !addedField && hasObserved && !(hasImplicitField && observedIsZero) && (changesObserved && !(fillsObserved && observed < 1) || hasNamedOwner)
-hasNamedOwner = size(asList(object.metadata.managedFields)) <= 64 && asList(object.metadata.managedFields).exists(entry,
+hasNamedOwner = size(asList(object.metadata.managedFields)) <= mostManagers && asList(object.metadata.managedFields).exists(entry,
     has(entry.fieldsV1) && 'f:status' in entry.fieldsV1 && 'f:observedGeneration' in entry.fieldsV1['f:status']
     && !(asText(entry.manager) in statutesManagers + ['before-first-apply']))
 
 changesConditions = !conditionsReport && has(status.conditions) != has(storedStatus.conditions)
-    || [asList(status.conditions)].exists(now, [asList(storedStatus.conditions)].exists(was, size(now) != size(was) || now != was && (size(now) > 65 || wordsIn(now) != wordsIn(was))))
-changesEntries = hasMorePaths && (!fewConditions || conditionLists.exists(where, !('main' in where.is) && where.now != where.was && differInWords(where.now, where.was)))
-    || hasOpenStatus && [status, storedStatus].exists(side, size(side) > 512
+    || [asList(status.conditions)].exists(now, [asList(storedStatus.conditions)].exists(was, size(now) != size(was) || now != was && (size(now) > mostConditions || wordsIn(now) != wordsIn(was))))
+changesOtherLists = hasMorePaths && (!fewConditions || conditionLists.exists(where, !('main' in where.is) && where.sides[0] != where.sides[1] && differInWords(where.sides)))
+    || hasOpenStatus && bothSides.exists(side, size(side) > mostFields
         || side.exists(key, mayBeRead(key, side[key]) && fieldOf(status, key) != fieldOf(storedStatus, key)))
-mayBeRead(key, value) = size(key) < 100 && key.matches('` + health.NamePattern + `') || type(value) == list && asList(status.conditions) == []
+mayBeRead(key, value) = size(key) < longestKey && key.matches('` + health.NamePattern + `') || type(value) == list && asList(status.conditions) == []
     || type(value) == map && ['phase', 'state', 'status', 'health'].exists(name, name in value)
-differInWords(now, was) = count(now) + count(was) > 130 || now.map(items, wordsIn(items)) != was.map(items, wordsIn(items))
+differInWords(sides) = [sides.map(found, found.map(items, wordsIn(items)))].exists(words, words[0] != words[1])
 wordsIn(items) = items.map(item, type(item) == map, [item[?'type'], item[?'status'], item[?'reason'], item[?'message'], item[?'observedGeneration']])
 changesFields = readFields.exists(key, valueOf(status, key) != valueOf(storedStatus, key))
     || hasDeepFields && deepFields.exists(keys, valuesAt(status, keys) != valuesAt(storedStatus, keys))
 fieldOf(parent, key) = hasKey(parent, key) ? parent[key] : null
 valueOf(parent, key) = key in parent && type(parent[key]) != map ? parent[key] : null
 valuesAt(root, keys) = [fieldOf(root, keys[0])].map(found, type(found) != list ? dyn(fieldOf(found, keys[1]))
-    : size(found) > 256 ? dyn(found) : dyn(found.map(item, fieldOf(item, keys[1]))))
+    : size(found) > mostItems ? dyn(found) : dyn(found.map(item, fieldOf(item, keys[1]))))
 
 // The conditions say the same in both, so one of the controller's rules out that either is silent.
 hasReport = conditionsReport && asList(status.conditions).exists(item, type(item) == map && !isOneOf(item, ['Reconciling', 'Stalled']))
-isInitial(fields) = size(fields) <= 512 && fields.all(key, key == 'observedGeneration' || key == 'conditions' || isBlank(fields[key]) || same(fields[key], '')
+isInitial(fields) = size(fields) <= mostFields && fields.all(key, key == 'observedGeneration' || key == 'conditions' || isBlank(fields[key]) || same(fields[key], '')
     || hasInitialStatus && key in initialStatus && same(fields[key], initialStatus[key]))
 mayAssume = assumes && !observedIsZero && (observed >= 1 || !hasObserved && (addedField || !saysUnfinished)) && !keepsControllersField
-saysUnfinished = size(asList(status.conditions)) <= 65
+saysUnfinished = size(asList(status.conditions)) <= mostConditions
     && asList(status.conditions).exists(item, isStatutes(item) || type(item) == map && isOneOf(item, ['Ready']) && holds(item.status, 'False'))
-looksFinished = (observedIsZero || hasObserved && fillsObserved && !keepsControllersField) && size(asList(status.conditions)) in [1, 2, 3] && !readFields.exists(key, key in status)
-    && status.conditions.all(item, type(item) == map && isReady(item) && isTrue(item) && generationIn(item) == generation)
+looksFinished = (observedIsZero || hasObserved && fillsObserved && !keepsControllersField) && hasShortList && !readFields.exists(key, key in status)
+    && status.conditions.all(item, type(item) == map && isOneOf(item, readyTypes) && holds(item.status, 'True') && generationIn(item) == generation)
+// Few enough for each to be a ready condition. A longer list is left to the repair.
+hasShortList = asList(status.conditions) != [] && size(status.conditions) <= 3
 `
 
 // CELOptions are what Facts need to know about a version.

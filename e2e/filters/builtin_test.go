@@ -101,10 +101,16 @@ func byBuiltins(t *testing.T, all []filters.Builtin, validators []validating.Val
 	return s
 }
 
+// unknownKey needs an edit distance, which CEL lacks, so built-in policies leave it out.
+const unknownKey = "reconcile-request/unknown-key"
+
 // byRules keeps the heaviest finding of each check, since a built-in policy has one validation for it.
 func byRules(d policies.Decision) said {
 	s := said{map[string]check.Finding{}, map[string]string{}}
 	for _, f := range d.Findings {
+		if f.Check == unknownKey {
+			continue
+		}
 		if known, has := s.Recorded[f.Policy+" "+f.Check]; !has || known.Advisory {
 			s.Recorded[f.Policy+" "+f.Check] = check.Finding{Policy: f.Policy, Check: f.Check, Action: f.Action, Advisory: f.Advisory, Exempt: f.Exempt, Exception: f.Exception}
 		}
@@ -145,7 +151,7 @@ func TestBuiltinPoliciesAgreeWithTheRules(t *testing.T) {
 			}
 		}
 	})
-	expectAllSeen(t, seen)
+	expectAllSeen(t, seen, slices.DeleteFunc(checksOfOneObject(), func(name string) bool { return name == unknownKey }))
 	if excused*10 > tried {
 		t.Errorf("%d of %d writes were past a bound", excused, tried)
 	}

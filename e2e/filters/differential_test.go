@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,10 +73,15 @@ func (o outcome) inexact(sent calls, c check.Request, config []byte) string {
 		return "no Fail match condition matches a denied write"
 	case o.evaluated.Findings == nil && sent.observe > 0 && !auditsAll && !needsTheIndex(c):
 		return "a conforming write leaves the API server"
-	case o.edited.Edits == nil && sent.stamp == 0 && sent.edit > 0 && !needsRanking(c, parsesTimes):
+	case o.edited.Edits == nil && sent.stamp == 0 && sent.edit > 0 && !needsRanking(c, parsesTimes) && !o.has("status-churn/reordered"):
 		return "a write that needs no edit leaves the API server"
 	}
 	return ""
+}
+
+// has reports whether a check found something. Reordering is not damped in a list that repeats a type, which the server decides.
+func (o outcome) has(name string) bool {
+	return slices.ContainsFunc(o.evaluated.Findings, func(f check.Finding) bool { return f.Check == name })
 }
 
 func field(object map[string]any, path ...string) any {
@@ -145,23 +151,27 @@ func TestFiltersAgreeWithTheRules(t *testing.T) {
 			}
 		}
 	})
-	expectAllSeen(t, seen, "an exception", "reconcile-request", "observed-generation", "retrofit", "status-churn")
+	expectAllSeen(t, seen, append(checksOfOneObject(), "an exception", "reconcile-request", "observed-generation", "retrofit", "status-churn"))
 	if excused*10 > tried {
 		t.Errorf("%d of %d writes were past a bound", excused, tried)
 	}
 }
 
-// expectAllSeen fails if the random writes never met one of the webhook's checks of objects.
-func expectAllSeen(t *testing.T, seen map[string]int, more ...string) {
-	t.Helper()
+// checksOfOneObject leaves out those that need other objects.
+func checksOfOneObject() (names []string) {
 	for _, r := range config.Descriptions() {
 		for _, c := range r.Checks {
 			if c.Name != "depends-on/cycle" && c.Name != "depends-on/behind" {
-				more = append(more, c.Name)
+				names = append(names, c.Name)
 			}
 		}
 	}
-	for _, name := range more {
+	return names
+}
+
+func expectAllSeen(t *testing.T, seen map[string]int, names []string) {
+	t.Helper()
+	for _, name := range names {
 		if seen[name] == 0 {
 			t.Errorf("no random write met %s; seen: %v", name, seen)
 		}

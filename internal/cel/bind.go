@@ -59,6 +59,9 @@ func (s *Scope) inline(e ast.Expr, bound []string) ast.Expr {
 	if s.isUnbound(leaf(e), bound) {
 		return s.inline(s.named[leaf(e)], bound)
 	}
+	if function(e) == isolated {
+		return s.bindLate(e, bound)
+	}
 	return rewrite(e, func(part ast.Expr) ast.Expr { return s.inline(part, bound) })
 }
 

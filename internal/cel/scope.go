@@ -69,6 +69,10 @@ func (s *Scope) expand(e ast.Expr, around names) ast.Expr {
 			args[i] = s.expand(arg, around)
 		}
 	}
+	if function(e) == isolated && s.nameAll {
+		// A variable is computed only when it is read.
+		return args[0]
+	}
 	called, isFact := s.library.facts[function(e)]
 	if !isFact {
 		return fold(rebuild(e, args))

@@ -30,7 +30,7 @@ func (s *Scope) option(name string) (meaning ast.Expr, keepName bool) {
 	case len(c.distinct) == 1:
 		return verbatim(first.source), s.nameAll && len(first.source) > short && len(first.items) > 0
 	case first.source == isTrue || first.source == isFalse:
-		return s.among(c, func(choice int) bool { return c.distinct[choice].source == isTrue }), false
+		return s.among(c, func(choice int) bool { return c.distinct[choice].source == isTrue }), true
 	}
 	return s.table(c), true
 }

@@ -124,16 +124,17 @@ func (w Write) Lowest(test func(Condition) bool) (lowest Condition, found bool) 
 // In these, `where` is one of conditionLists.
 const conditionFacts cel.Facts = `
 anyIn(found, each item, test) = found.exists(items, items.exists(item, type(item) == map && test))
-anyCondition(each where, each condition, test) = conditionLists.exists(where, anyIn(where.now, condition, test))
-anyStoredOfType(where, item, each stored, test) = anyIn(where.was, stored, same(asText(stored.type), asText(item.type)) && test)
+anyCondition(each where, each condition, test) = conditionLists.exists(where, anyIn(written(where), condition, test))
+listsWith(each where, each condition, test) = conditionLists.filter(where, fewConditions && anyIn(written(where), condition, test))
+shared filledLists = listsWith(where, condition, true)
+anyStoredOfType(where, item, each other, test) = anyIn(stored(where), other, same(asText(other.type), asText(item.type)) && test)
 isOneOf(item, types) = has(item.type) && item.type in types
 isStatutes(item) = type(item) == map && isOneOf(item, ['Reconciling', 'Stalled']) && asText(item.reason).startsWith('` + injected.ReasonPrefix + `')
-// A longer list is too long to be judged here anyway.
-theirs(items) = size(items) > 65 ? items : items.filter(item, !isStatutes(item))
 isReady(item) = isOneOf(item, readyTypes)
 isTrue(item) = holds(item.status, 'True')
 isPrimaryReady(where, item) = isPrimary(where) && isReady(item)
-isChanged(where, item) = !where.was.exists(items, item in items)
+isChanged(where, item) = !stored(where).exists(items, item in items)
 observedIsLowest(each where, each condition, test) = anyCondition(where, condition, test && generationIn(condition) == observed) && !anyCondition(where, condition, test && generationIn(condition) < observed)
-isSupplied(where, item) = generationIn(item) >= 1 && !anyStoredOfType(where, item, stored, generationIn(stored) == generationIn(item))
+isSupplied(where, item) = [generationIn(item)].exists(value, value >= 1 && isNewValue(where, item, value))
+isNewValue(where, item, value) = !anyStoredOfType(where, item, other, generationIn(other) == value)
 `

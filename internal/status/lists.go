@@ -72,7 +72,8 @@ func (r Reader) Options() cel.Options {
 	return options
 }
 
-// Each of conditionLists has the lists that are `now` at one path of the schema, and those that `was` there.
+// Each of conditionLists has the lists at one path of the schema, in the written and in the stored status.
+// The API server compiles each copy of a fact, so one loop serves both.
 // Past 64 conditions, comparing them pairwise slows a write well before it exhausts the budget.
 const listFacts cel.Facts = `
 option isRetrofitted, conditionPaths, morePaths, hasMorePaths, hasOnlyMain, hasTooManyPaths, hasNestedPaths, hasLongPaths, hasDeepPaths, hasOtherLists
@@ -83,18 +84,17 @@ lookUp(parent, keys) = below(parent, keys, 0, below(parent[keys[0]], keys, 1,
 parentsIn(root, path) = hasNestedPaths && path.outer != [] ? [lookUp(root, path.outer)].map(found, type(found) == list ? found : [])[0] : [dyn(root)]
 foundIn(parents, path) = parents.map(parent, lookUp(parent, path.inner))
 // Too many parents are passed on as they are, and so count as too many conditions.
-listsIn(root, path) = !hasNestedPaths ? foundIn([root], path).filter(found, type(found) == list)
-    : [parentsIn(root, path)].map(parents, size(parents) > 64 ? [parents] : foundIn(parents, path).filter(found, type(found) == list))[0]
-shared conditionLists = hasOnlyMain ? [{'is': dyn(conditionPaths[0].is), 'now': dyn([mainIn(status)]), 'was': dyn([mainIn(storedStatus)])}]
-    : conditionPaths.map(path, {'is': dyn(path.is), 'now': dyn(theirsIn(status, path)), 'was': dyn(theirsIn(storedStatus, path))})
-mainIn(root) = isRetrofitted ? theirs(asList(root.conditions)) : asList(root.conditions)
-theirsIn(root, path) = isRetrofitted ? listsIn(root, path).map(found, 'main' in path.is ? theirs(found) : found) : listsIn(root, path)
+listsIn(root, path) = [parentsIn(root, path)].map(parents, size(parents) > 64 ? [parents] : foundIn(parents, path).filter(found, type(found) == list))[0]
+shared conditionLists = conditionPaths.map(path, {'is': dyn(path.is), 'sides': dyn('main' in path.is || hasOnlyMain
+    ? [[mainLists[0]], [mainLists[1]]] : bothSides.map(side, listsIn(side, path)))})
+shared mainLists = isRetrofitted ? theirLists : [asList(status.conditions), asList(storedStatus.conditions)]
+written(where) = where.sides[0]
+stored(where) = where.sides[1]
 isPrimary(where) = !hasOtherLists || 'own' in where.is
 
 count(found) = found.map(items, size(items)).sum()
 beyondReach(root) = hasDeepPaths && morePaths.exists(path, 'deep' in path.is && [parentsIn(root, path)].exists(parents,
     size(parents) > 64 || foundIn(parents, path).exists(found, !isBlank(found))))
-shared fewConditions = !hasTooManyPaths && size(status) + size(storedStatus) <= 512 && !beyondReach(status) && !beyondReach(storedStatus)
-    && (hasOnlyMain ? size(conditionLists[0].now[0]) <= 64 && size(conditionLists[0].was[0]) <= 64
-        : conditionLists.map(where, count(where.now)).sum() <= 64 && conditionLists.map(where, count(where.was)).sum() <= 64)
+shared fewConditions = !hasTooManyPaths && fewFields && !bothSides.exists(side, beyondReach(side))
+    && (hasOnlyMain ? size(mainLists[0]) <= 64 && size(mainLists[1]) <= 64 : [0, 1].all(side, conditionLists.map(where, count(where.sides[side])).sum() <= 64))
 `

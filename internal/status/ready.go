@@ -40,7 +40,8 @@ option readyTypes, alarmTypes
 notReady = anyCondition(where, condition, isUnready(condition) || isAlarm(where, condition)) || hasUnfinishedPhase || holds(status.ready, false) || lacksReady
 isUnready(item) = isReady(item) && !isTrue(item)
 isAlarm(where, item) = isPrimary(where) && isOneOf(item, alarmTypes) && isTrue(item)
-lacksReady = !anyCondition(where, condition, isPrimaryReady(where, condition)) && anyCondition(where, condition, isPrimary(where))
+lacksReady = !hasPrimaryReady && filledLists.exists(where, isPrimary(where))
+shared hasPrimaryReady = fewConditions && anyCondition(where, condition, isPrimaryReady(where, condition))
 `
 
 func (w Vocabulary) options() cel.Options {

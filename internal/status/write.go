@@ -97,6 +97,8 @@ const writeFacts cel.Facts = `
 generation = oldObject.metadata.generation
 shared status = asMap(object.status)
 shared storedStatus = asMap(oldObject.status)
+bothSides = [status, storedStatus]
+fewFields = size(status) + size(storedStatus) <= 512
 shared observed = generationIn(status)
 shared storedObserved = generationIn(storedStatus)
 inRange(value) = value >= 1 && value <= generation
@@ -176,11 +178,13 @@ const Differs cel.Expr = "!has(object.status) || !has(oldObject.status) || objec
 
 const changeFacts cel.Facts = `
 changesStatus = status != storedStatus
-changesBeside(ignored) = status.exists(key, !isApart(key, ignored) && !(key in storedStatus && same(status[key], storedStatus[key])))
-    || storedStatus.exists(key, !isApart(key, ignored) && !(key in status))
-    || isRetrofitted && !('conditions' in ignored) && !keepsTheirs
-keepsTheirs = [[status, storedStatus].map(side, theirs(asList(side.conditions)))].exists(both, both[0] == both[1])
-emptyBeside(ignored) = status.all(key, isApart(key, ignored) || isBlank(status[key])) && (!isRetrofitted || theirs(asList(status.conditions)) == [])
+shared changedFields = !fewFields ? [] : status.filter(key, !(key in storedStatus && same(status[key], storedStatus[key]))) + storedStatus.filter(key, !(key in status))
+shared filledFields = !fewFields ? [] : status.filter(key, !isBlank(status[key]))
+// A longer list is too long to be evaluated here anyway.
+shared theirLists = bothSides.map(side, asList(side.conditions)).map(items, size(items) > 65 ? items : items.filter(item, !isStatutes(item)))
+changesBeside(ignored) = changedFields.exists(key, !isApart(key, ignored)) || isRetrofitted && !('conditions' in ignored) && !keepsTheirs
+keepsTheirs = theirLists[0] == theirLists[1]
+emptyBeside(ignored) = filledFields.all(key, isApart(key, ignored)) && (!isRetrofitted || theirLists[0] == [])
 isApart(key, ignored) = key in ignored || isRetrofitted && key == 'conditions'
 isBlank(value) = value == null || value == [] || value == {}
 `

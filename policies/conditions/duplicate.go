@@ -28,9 +28,9 @@ var duplicate = rule.Check[status.Write]{
 		return violations
 	},
 	CEL: rule.CheckCEL{
-		Finds: `conditionLists.exists(where, isPrimary(where) && where.now.exists(items, items.exists(condition,
+		Finds: `conditionLists.exists(where, isPrimary(where) && written(where).exists(items, items.exists(condition,
 			type(condition) == map && asText(condition.type) != ''
-			&& [countOfType(items, condition)].exists(times, times > 1 && where.was.all(before, countOfType(before, condition) < times)))))`,
+			&& [countOfType(items, condition)].exists(times, times > 1 && stored(where).all(before, countOfType(before, condition) < times)))))`,
 		Facts: "countOfType(items, condition) = size(items.filter(other, type(other) == map && has(other.type) && same(other.type, condition.type)))",
 	},
 }

@@ -24,7 +24,7 @@ var readyDropped = rule.Check[status.Write]{
 		return []rule.Violation{{Path: dropped.List.Path.String(), Details: rule.Details{"type": text.Plain(dropped.Type)}}}
 	},
 	CEL: rule.CheckCEL{
-		Finds: `!anyCondition(where, condition, isPrimaryReady(where, condition)) && conditionLists.exists(where, anyIn(where.was, stored, isPrimaryReady(where, stored) && !isTrue(stored)))
+		Finds: `!hasPrimaryReady && conditionLists.exists(where, anyIn(stored(where), condition, isPrimaryReady(where, condition) && !isTrue(condition)))
 			&& !emptyBeside(observedIsZero ? ['observedGeneration'] : [])`,
 	},
 }

@@ -60,7 +60,7 @@ func NewLanguage(rules []rule.Description) (*Language, error) {
 	for _, r := range l.rules {
 		facts = append(facts, r.Facts, r.Edit.Facts, switchesOf(r.Name).facts())
 		if r.Checks != nil {
-			facts = append(facts, cel.Share(suspicionOf(r.Name), suspects(r)))
+			facts = append(facts, cel.Share(suspicionOf(r.Name), cel.Isolate(suspects(r))))
 		}
 		for _, one := range r.Checks {
 			facts = append(facts, one.Facts, factsOf(one, r))

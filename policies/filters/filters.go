@@ -29,21 +29,21 @@ func forAnyRow(e cel.Expr) func(func(cel.Expr) string) string {
 // deny matches only denied writes, and all of them that CEL can decide.
 func (c *compiler) deny(only cel.Expr) filter {
 	enforces := func(_ *sharedRow, r Rule) bool { return r.Mode == check.Enforce && c.canDeny(r.Name) }
-	e := cel.And(c.denied(true), only)
+	e := cel.And(c.denied(), only)
 	return filter{needs: enforces, wants: enforces, single: e, several: forAnyRow(e)}
 }
 
 // observe matches the other writes with a finding, or all others.
 func (c *compiler) observe(only cel.Expr, all bool) filter {
 	checks := func(_ *sharedRow, r Rule) bool { return r.Name == Watch || c.checksOf(r.Name) != nil }
-	single := cel.And(c.found(c.denied(false)), "covered", only)
-	wanted := cel.And(c.found("false"), "covered", only)
+	// The API server compiles in time quadratic in the length, so found and denied share their facts.
+	wanted := cel.And(c.suspected(), c.found(), "covered", only)
 	if all {
 		wanted = cel.And("covered", only)
-		single = cel.And(wanted, cel.Not(c.denied(true)))
 	}
+	single := cel.And(wanted, cel.Not(c.denied()))
 	several := func(anyRow func(cel.Expr) string) string {
-		return anyRow(wanted) + " && !" + anyRow(c.denied(true))
+		return anyRow(wanted) + " && !" + anyRow(c.denied())
 	}
 	return filter{needs: checks, wants: checks, single: single, several: several}
 }

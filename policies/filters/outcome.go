@@ -80,34 +80,42 @@ func suspects(rule rule.Description) cel.Expr {
 	return cel.And(switchesOf(rule.Name).isOn, cel.Not(rule.Passes))
 }
 
-// suspicionOf names the fact that holds suspects, by which a built-in policy skips the rules that a write passes.
+// suspicionOf names the fact that holds suspects. That has its facts to itself, so that a conforming write computes none for the rest.
 func suspicionOf(rule string) cel.Expr { return identifier(rule, "Suspects") }
 
-// denied is true for a write that the row denies. Past the short tests already, it need not repeat them.
-func (c *compiler) denied(shortTests bool) cel.Expr {
+// suspected goes before found and denied, so that the facts which they share are not computed for a conforming write.
+// It is true if no rule enforces, since then they share none.
+func (c *compiler) suspected() cel.Expr {
+	var enforces, suspicions []cel.Expr
+	for _, rule := range c.checking() {
+		enforces = append(enforces, switchesOf(rule.Name).enforces)
+		suspicions = append(suspicions, suspicionOf(rule.Name))
+	}
+	return cel.Or(cel.Not(cel.Or(enforces...)), cel.Or(suspicions...))
+}
+
+// denied is true for a write that the row denies.
+func (c *compiler) denied() cel.Expr {
 	var byRule []cel.Expr
 	for _, rule := range c.checking() {
 		var byCheck []cel.Expr
 		for _, one := range c.checksOf(rule.Name) {
 			byCheck = append(byCheck, outcomeOf(one).denies)
 		}
-		passes := cel.And(cel.Data(shortTests), rule.Passes)
-		byRule = append(byRule, cel.And(switchesOf(rule.Name).enforces, cel.Not(passes), rule.Decidable, cel.Or(byCheck...)))
+		byRule = append(byRule, cel.And(switchesOf(rule.Name).enforces, suspicionOf(rule.Name), rule.Decidable, cel.Or(byCheck...)))
 	}
 	return cel.And(cel.Or(byRule...), "!terminating", "covered", "!exempt")
 }
 
-// found is true at least for a write in which a rule finds something, unless it is spared.
-// The API server compiles a match condition in time quadratic in its length, so each check's test is in it once.
-func (c *compiler) found(spared cel.Expr) cel.Expr {
+// found is true at least for a write in which a rule finds something.
+func (c *compiler) found() cel.Expr {
 	var byRule []cel.Expr
 	for _, rule := range c.checking() {
 		sends := []cel.Expr{cel.Not(rule.Decidable)}
 		for _, one := range c.checksOf(rule.Name) {
 			sends = append(sends, cmp.Or(one.Sends, outcomeOf(one).found))
 		}
-		// Each part has its facts to itself, so that a conforming write computes none for the rest.
-		byRule = append(byRule, cel.And(cel.Isolate(suspects(rule)), cel.Isolate(cel.Or(sends...))))
+		byRule = append(byRule, cel.And(suspicionOf(rule.Name), cel.Or(sends...)))
 	}
-	return cel.And(cel.Or(byRule...), cel.Isolate(cel.Not(spared)))
+	return cel.Or(byRule...)
 }

@@ -31,11 +31,12 @@ var ahead = rule.Check[statusWrite]{
 		return violations
 	},
 	CEL: rule.CheckCEL{
-		Finds:    "observedIsAhead || anyCondition(where, condition, isAhead(where, condition))",
-		Advisory: "(observedWasAdded || hasOtherLists) && !(observedIsAhead && !observedWasAdded) && !anyCondition(where, condition, isPrimary(where) && isAhead(where, condition))",
+		Finds:    "observedIsAhead || listsAhead != []",
+		Advisory: "(observedWasAdded || hasOtherLists) && !(observedIsAhead && !observedWasAdded) && !listsAhead.exists(where, isPrimary(where))",
 		Facts: `
 observedIsAhead = observed > generation && observedIsSupplied
-isAhead(where, item) = generationIn(item) > generation && !anyStoredOfType(where, item, stored, generationIn(stored) == generationIn(item))
+shared listsAhead = listsWith(where, condition, isAhead(where, condition))
+isAhead(where, item) = [generationIn(item)].exists(value, value > generation && isNewValue(where, item, value))
 `,
 	},
 }

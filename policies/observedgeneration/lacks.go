@@ -8,22 +8,20 @@ import (
 
 // lackFacts are the methods below, by the same names and in the same order.
 const lackFacts cel.Facts = `
-lacksInAnyList = lacksGeneration(false)
-lacksInPrimaryLists = lacksGeneration(true)
 lacksGeneration(primaryOnly) = (statusLacks(primaryOnly) || someConditionLacks(primaryOnly)) && changes(primaryOnly)
-someConditionLacks(primaryOnly) = (needsConditions || !statusCarries) && anyCondition(where, condition, lacks(primaryOnly, where, condition))
+someConditionLacks(primaryOnly) = (needsConditions || !statusCarries) && listsThatLack.exists(where, counts(primaryOnly, where))
 statusLacks(primaryOnly) = !statusCarries && (needsObserved || !(isUnreported || someCarries(primaryOnly) || hasNothingToFill(primaryOnly) || isEmpty(primaryOnly)))
 changes(primaryOnly) = primaryOnly || isRetrofitted ? changesBeside(primaryOnly ? otherFields : []) : changesStatus
 statusCarries = observed >= 1 || setsObserved
-lacks(primaryOnly, where, item) = counts(primaryOnly, where) && 'slotted' in where.is && !carries(where, item) && isChanged(where, item)
+shared listsThatLack = listsWith(where, condition, 'slotted' in where.is && !carries(where, condition) && isChanged(where, condition))
 isUnreported = observed == -1 || startsAtZero && observedIsZero
-someCarries(primaryOnly) = anyCondition(where, condition, counts(primaryOnly, where) && carries(where, condition))
-hasNothingToFill(primaryOnly) = !declaresObserved && !anyCondition(where, condition, counts(primaryOnly, where) && 'slotted' in where.is)
+someCarries(primaryOnly) = listsThatCarry.exists(where, counts(primaryOnly, where))
+shared listsThatCarry = listsWith(where, condition, carries(where, condition))
+hasNothingToFill(primaryOnly) = !declaresObserved && !filledLists.exists(where, counts(primaryOnly, where) && 'slotted' in where.is)
 isEmpty(primaryOnly) = emptyBeside(primaryOnly ? otherFields : [])
 counts(primaryOnly, where) = !primaryOnly || isPrimary(where)
-carries(where, item) = generationIn(item) >= 1 || edits(where, item)
-readyCarry = anyCondition(where, condition, isPrimaryReady(where, condition))
-    && !anyCondition(where, condition, isPrimaryReady(where, condition) && !carries(where, condition))
+carries(where, condition) = generationIn(condition) >= 1 || edits(where, condition)
+readyCarry = hasPrimaryReady && !anyCondition(where, condition, isPrimaryReady(where, condition) && !carries(where, condition))
 isRetrofitsOwn = (isRetrofitted && (observedWasAdded || observed < 1 && storedObserved < 1) || observed < 1 && byStatute)
     && !changesBeside(['observedGeneration', 'conditions']) && keepsTheirs
 `

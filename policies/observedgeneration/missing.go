@@ -29,7 +29,7 @@ var missing = rule.Check[statusWrite]{
 		}}
 	},
 	CEL: rule.CheckCEL{
-		Finds:    "lacksInAnyList && !isRetrofitsOwn",
+		Finds:    "lacksGeneration(false) && !isRetrofitsOwn",
 		Advisory: anyExcuse(),
 		Facts:    lackFacts,
 	},
@@ -44,9 +44,9 @@ type excuse struct {
 var excuses = []excuse{
 	{statusWrite.isErasable, "erasable"},
 	{statusWrite.NotReady, "notReady"},
-	{statusWrite.claimsNothing, "isSchemaless && !has(status.phase) && !has(status.state) && !anyCondition(where, condition, true)"},
+	{statusWrite.claimsNothing, "isSchemaless && !has(status.phase) && !has(status.state) && filledLists == []"},
 	{statusWrite.hasItWhereReadersLook, "requiresAny && readyCarry"},
-	{statusWrite.lacksItOnlyInCopies, "hasOtherLists && !lacksInPrimaryLists"},
+	{statusWrite.lacksItOnlyInCopies, "hasOtherLists && !lacksGeneration(true)"},
 }
 
 func anyExcuse() cel.Expr {

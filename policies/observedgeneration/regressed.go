@@ -28,7 +28,7 @@ var regressed = rule.Check[statusWrite]{
 	},
 	CEL: rule.CheckCEL{
 		Finds: `falls(storedObserved, observed) || anyCondition(where, condition, has(condition.observedGeneration) && [generationIn(condition)].exists(value, value >= 1 && value < generation
-			&& !('nested' in where.is) && isChanged(where, condition) && anyStoredOfType(where, condition, stored, [generationIn(stored)].exists(was, falls(was, value)))))`,
+			&& !('nested' in where.is) && isChanged(where, condition) && anyStoredOfType(where, condition, other, [generationIn(other)].exists(was, falls(was, value)))))`,
 		Facts: "falls(from, to) = to >= 1 && to < from && from <= generation",
 	},
 }

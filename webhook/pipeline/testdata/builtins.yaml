@@ -290,14 +290,16 @@ variables:
     : {}'
   name: storedStatus
 - expression: |-
-    [{"is": dyn([{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}][0].is), "now": dyn([(has(variables.status.conditions) &&
-    type(variables.status.conditions) == list) ? variables.status.conditions : []]), "was": dyn([(has(variables.storedStatus.conditions) &&
-    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []])}]
-  name: conditionLists
+    [(has(variables.status.conditions) && type(variables.status.conditions) == list) ? variables.status.conditions : [], (has(variables.storedStatus.conditions) &&
+    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []]
+  name: mainLists
 - expression: |-
-    size(variables.status) + size(variables.storedStatus) <= 512 && size(variables.conditionLists[0].now[0]) <= 64 &&
-    size(variables.conditionLists[0].was[0]) <= 64
+    size(variables.status) + size(variables.storedStatus) <= 512 && size(variables.mainLists[0]) <= 64 &&
+    size(variables.mainLists[1]) <= 64
   name: fewConditions
+- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}].map(path,
+    {"is": dyn(path.is), "sides": dyn([[variables.mainLists[0]], [variables.mainLists[1]]])})'
+  name: conditionLists
 - expression: '["unknown","pending","initializing","starting","creating","provisioning","progressing","inprogress","in_progress","reconciling","updating","deleting","terminating","failed","error","degraded"]'
   name: unsettledPhases
 - expression: |-
@@ -308,22 +310,23 @@ variables:
     !phase.matches("(?s)^(?:.*running|serving|listening|watching|monitoring|streaming|replicating|passing|existing|.*warning)$")))
   name: hasUnfinishedPhase
 - expression: |-
-    !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map)))
-  name: lacksReady
+    variables.fewConditions && variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))
+  name: hasPrimaryReady
+- expression: variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items,
+    items.exists(condition, type(condition) == map)))
+  name: filledLists
 - expression: |-
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !(has(condition.status) && condition.status == "True") || has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
-    has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
+    has(variables.status.ready) && variables.status.ready == false || !variables.hasPrimaryReady &&
+    variables.filledLists.exists(where, true)
   name: notReady
 - expression: |-
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
-    !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.hasPrimaryReady && !(variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
@@ -335,37 +338,45 @@ variables:
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: observed
 - expression: |-
-    (!(variables.observed >= 1) && !(variables.observed == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
-    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.observed >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))
+  name: listsThatCarry
+- expression: |-
+    !(size(variables.status) + size(variables.storedStatus) <= 512) ? [] : (variables.status.filter(key, !(variables.status[key] == null ||
+    variables.status[key] == [] || variables.status[key] == {})))
+  name: filledFields
+- expression: |-
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus
-  name: lacksInAnyList
+    !(where.sides[1].exists(items, condition in items)))))
+  name: listsThatLack
 - expression: |-
     (has(request.options) && type(request.options) == map) ? ((has(request.options.fieldManager) &&
     type(request.options.fieldManager) == string) ? request.options.fieldManager : "") : ""
   name: fieldManager
 - expression: |-
-    [[variables.status, variables.storedStatus].map(side, (size((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []) > 65) ? ((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []) : (((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []).filter(item, !(type(item) == map &&
+    !(size(variables.status) + size(variables.storedStatus) <= 512) ? [] : (variables.status.filter(key, !(key in variables.storedStatus &&
+    variables.status[key] in [variables.storedStatus[key]])) + variables.storedStatus.filter(key, !(key in variables.status)))
+  name: changedFields
+- expression: |-
+    [variables.status, variables.storedStatus].map(side, (has(side.conditions) && type(side.conditions) == list) ? side.conditions : []).map(items, (size(items) > 65) ? items : (items.filter(item, !(type(item) == map &&
     has(item.type) && item.type in ["Reconciling", "Stalled"] && ((has(item.reason) &&
-    type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))].exists(both, both[0] == both[1])
-  name: keepsTheirs
+    type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))
+  name: theirLists
 - expression: |-
     variables.observed < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
-    !(variables.status.exists(key, !(key in ["observedGeneration", "conditions"]) &&
-    !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
-    variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
-    !(key in variables.status))) && variables.keepsTheirs
+    !(variables.changedFields.exists(key, !(key in ["observedGeneration", "conditions"]))) &&
+    variables.theirLists[0] == variables.theirLists[1]
   name: isRetrofitsOwn
-- expression: variables.fewConditions && variables.lacksInAnyList && !variables.isRetrofitsOwn
+- expression: |-
+    variables.fewConditions && (!(variables.observed >= 1) && !(variables.observed == -1 ||
+    variables.listsThatCarry.exists(where, true) || variables.filledFields.all(key, false)) ||
+    !(variables.observed >= 1) && variables.listsThatLack.exists(where, true)) &&
+    variables.status != variables.storedStatus && !variables.isRetrofitsOwn
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -381,17 +392,18 @@ variables:
     variables.observed != variables.storedObserved
   name: observedIsAhead
 - expression: |-
-    variables.fewConditions && (variables.observedIsAhead || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
+    [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
-    !(where.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
-    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
-    type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
-    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
-    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0))))))))
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value > oldObject.metadata.generation &&
+    !(where.sides[1].exists(items, items.exists(other, type(other) == map && ((has(other.type) &&
+    type(other.type) == string) ? other.type : "") in [(has(condition.type) && type(condition.type) == string) ? condition.type : ""] &&
+    (has(other.observedGeneration) ? ((type(other.observedGeneration) == int ||
+    type(other.observedGeneration) == double) ? other.observedGeneration : dyn((type(other.observedGeneration) == string &&
+    size(other.observedGeneration) <= 20 && other.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(other.observedGeneration) : 0.0)) : 0) == value)))))))
+  name: listsAhead
+- expression: variables.fewConditions && (variables.observedIsAhead || variables.listsAhead
+    != [])
   name: observedGenerationAheadFound
 ---
 # Warn on widgets/status
@@ -460,51 +472,61 @@ variables:
     : {}'
   name: storedStatus
 - expression: |-
-    [{"is": dyn([{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}][0].is), "now": dyn([(has(variables.status.conditions) &&
-    type(variables.status.conditions) == list) ? variables.status.conditions : []]), "was": dyn([(has(variables.storedStatus.conditions) &&
-    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []])}]
-  name: conditionLists
+    [(has(variables.status.conditions) && type(variables.status.conditions) == list) ? variables.status.conditions : [], (has(variables.storedStatus.conditions) &&
+    type(variables.storedStatus.conditions) == list) ? variables.storedStatus.conditions : []]
+  name: mainLists
 - expression: |-
-    size(variables.status) + size(variables.storedStatus) <= 512 && size(variables.conditionLists[0].now[0]) <= 64 &&
-    size(variables.conditionLists[0].was[0]) <= 64
+    size(variables.status) + size(variables.storedStatus) <= 512 && size(variables.mainLists[0]) <= 64 &&
+    size(variables.mainLists[1]) <= 64
   name: fewConditions
 - expression: |-
     has(variables.status.observedGeneration) ? ((type(variables.status.observedGeneration) == int ||
     type(variables.status.observedGeneration) == double) ? variables.status.observedGeneration : dyn((type(variables.status.observedGeneration) == string &&
     size(variables.status.observedGeneration) <= 20 && variables.status.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(variables.status.observedGeneration) : 0.0)) : 0
   name: observed
+- expression: '[{"outer":[],"inner":["conditions"],"is":["main","own","slotted","writable"]}].map(path,
+    {"is": dyn(path.is), "sides": dyn([[variables.mainLists[0]], [variables.mainLists[1]]])})'
+  name: conditionLists
 - expression: |-
-    (!(variables.observed >= 1) && !(variables.observed == -1 || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1))) ||
-    variables.status.all(key, variables.status[key] == null || variables.status[key] == [] ||
-    variables.status[key] == {})) || !(variables.observed >= 1) && variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1)))
+  name: listsThatCarry
+- expression: |-
+    !(size(variables.status) + size(variables.storedStatus) <= 512) ? [] : (variables.status.filter(key, !(variables.status[key] == null ||
+    variables.status[key] == [] || variables.status[key] == {})))
+  name: filledFields
+- expression: |-
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     "slotted" in where.is && !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) >= 1) &&
-    !(where.was.exists(items, condition in items)))))) && variables.status != variables.storedStatus
-  name: lacksInAnyList
+    !(where.sides[1].exists(items, condition in items)))))
+  name: listsThatLack
 - expression: |-
     (has(request.options) && type(request.options) == map) ? ((has(request.options.fieldManager) &&
     type(request.options.fieldManager) == string) ? request.options.fieldManager : "") : ""
   name: fieldManager
 - expression: |-
-    [[variables.status, variables.storedStatus].map(side, (size((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []) > 65) ? ((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []) : (((has(side.conditions) &&
-    type(side.conditions) == list) ? side.conditions : []).filter(item, !(type(item) == map &&
+    !(size(variables.status) + size(variables.storedStatus) <= 512) ? [] : (variables.status.filter(key, !(key in variables.storedStatus &&
+    variables.status[key] in [variables.storedStatus[key]])) + variables.storedStatus.filter(key, !(key in variables.status)))
+  name: changedFields
+- expression: |-
+    [variables.status, variables.storedStatus].map(side, (has(side.conditions) && type(side.conditions) == list) ? side.conditions : []).map(items, (size(items) > 65) ? items : (items.filter(item, !(type(item) == map &&
     has(item.type) && item.type in ["Reconciling", "Stalled"] && ((has(item.reason) &&
-    type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))].exists(both, both[0] == both[1])
-  name: keepsTheirs
+    type(item.reason) == string) ? item.reason : "").startsWith("Statute")))))
+  name: theirLists
 - expression: |-
     variables.observed < 1 && variables.fieldManager in ["statute", "statute-retrofit"] &&
-    !(variables.status.exists(key, !(key in ["observedGeneration", "conditions"]) &&
-    !(key in variables.storedStatus && variables.status[key] in [variables.storedStatus[key]])) ||
-    variables.storedStatus.exists(key, !(key in ["observedGeneration", "conditions"]) &&
-    !(key in variables.status))) && variables.keepsTheirs
+    !(variables.changedFields.exists(key, !(key in ["observedGeneration", "conditions"]))) &&
+    variables.theirLists[0] == variables.theirLists[1]
   name: isRetrofitsOwn
-- expression: variables.fewConditions && variables.lacksInAnyList && !variables.isRetrofitsOwn
+- expression: |-
+    variables.fewConditions && (!(variables.observed >= 1) && !(variables.observed == -1 ||
+    variables.listsThatCarry.exists(where, true) || variables.filledFields.all(key, false)) ||
+    !(variables.observed >= 1) && variables.listsThatLack.exists(where, true)) &&
+    variables.status != variables.storedStatus && !variables.isRetrofitsOwn
   name: observedGenerationMissingFound
 - expression: 'oldObject != null && ((has(oldObject.metadata.deletionTimestamp) &&
     type(oldObject.metadata.deletionTimestamp) == string) ? oldObject.metadata.deletionTimestamp
@@ -520,22 +542,23 @@ variables:
     !phase.matches("(?s)^(?:.*running|serving|listening|watching|monitoring|streaming|replicating|passing|existing|.*warning)$")))
   name: hasUnfinishedPhase
 - expression: |-
-    !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))) &&
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map)))
-  name: lacksReady
+    variables.fewConditions && variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
+    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"])))
+  name: hasPrimaryReady
+- expression: variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items,
+    items.exists(condition, type(condition) == map)))
+  name: filledLists
 - expression: |-
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     (has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !(has(condition.status) && condition.status == "True") || has(condition.type) &&
     condition.type in ["Stalled","Reconciling","Degraded","Failed","Error","NotReady"] &&
     has(condition.status) && condition.status == "True")))) || variables.hasUnfinishedPhase ||
-    has(variables.status.ready) && variables.status.ready == false || variables.lacksReady
+    has(variables.status.ready) && variables.status.ready == false || !variables.hasPrimaryReady &&
+    variables.filledLists.exists(where, true)
   name: notReady
 - expression: |-
-    variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"]))) &&
-    !(variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.hasPrimaryReady && !(variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     has(condition.type) && condition.type in ["Ready","Available","Synced","Accepted","Programmed"] &&
     !((has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
@@ -555,33 +578,34 @@ variables:
     variables.observed != variables.storedObserved
   name: observedIsAhead
 - expression: |-
-    variables.fewConditions && (variables.observedIsAhead || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
-    (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
+    variables.conditionLists.filter(where, variables.fewConditions && where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
+    [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0) > oldObject.metadata.generation &&
-    !(where.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
-    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
-    type(condition.type) == string) ? condition.type : ""] && (has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
-    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
-    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0) == (has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
-    type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
-    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0))))))))
+    size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value > oldObject.metadata.generation &&
+    !(where.sides[1].exists(items, items.exists(other, type(other) == map && ((has(other.type) &&
+    type(other.type) == string) ? other.type : "") in [(has(condition.type) && type(condition.type) == string) ? condition.type : ""] &&
+    (has(other.observedGeneration) ? ((type(other.observedGeneration) == int ||
+    type(other.observedGeneration) == double) ? other.observedGeneration : dyn((type(other.observedGeneration) == string &&
+    size(other.observedGeneration) <= 20 && other.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(other.observedGeneration) : 0.0)) : 0) == value)))))))
+  name: listsAhead
+- expression: variables.fewConditions && (variables.observedIsAhead || variables.listsAhead
+    != [])
   name: observedGenerationAheadFound
 - expression: '!(variables.observedGenerationSuspects && variables.observedGenerationAheadFound)
     ? "" : (!variables.terminating ? "deny" : "warn")'
   name: observedGenerationAheadAction
 - expression: |-
     variables.fewConditions && (variables.observed >= 1 && variables.observed < variables.storedObserved &&
-    variables.storedObserved <= oldObject.metadata.generation || variables.conditionLists.exists(where, where.now.exists(items, items.exists(condition, type(condition) == map &&
+    variables.storedObserved <= oldObject.metadata.generation || variables.conditionLists.exists(where, where.sides[0].exists(items, items.exists(condition, type(condition) == map &&
     has(condition.observedGeneration) && [has(condition.observedGeneration) ? ((type(condition.observedGeneration) == int ||
     type(condition.observedGeneration) == double) ? condition.observedGeneration : dyn((type(condition.observedGeneration) == string &&
     size(condition.observedGeneration) <= 20 && condition.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(condition.observedGeneration) : 0.0)) : 0].exists(value, value >= 1 &&
-    value < oldObject.metadata.generation && !("nested" in where.is) && !(where.was.exists(items, condition in items)) &&
-    where.was.exists(items, items.exists(stored, type(stored) == map && ((has(stored.type) &&
-    type(stored.type) == string) ? stored.type : "") in [(has(condition.type) &&
-    type(condition.type) == string) ? condition.type : ""] && [has(stored.observedGeneration) ? ((type(stored.observedGeneration) == int ||
-    type(stored.observedGeneration) == double) ? stored.observedGeneration : dyn((type(stored.observedGeneration) == string &&
-    size(stored.observedGeneration) <= 20 && stored.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(stored.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
+    value < oldObject.metadata.generation && !("nested" in where.is) && !(where.sides[1].exists(items, condition in items)) &&
+    where.sides[1].exists(items, items.exists(other, type(other) == map && ((has(other.type) &&
+    type(other.type) == string) ? other.type : "") in [(has(condition.type) && type(condition.type) == string) ? condition.type : ""] &&
+    [has(other.observedGeneration) ? ((type(other.observedGeneration) == int ||
+    type(other.observedGeneration) == double) ? other.observedGeneration : dyn((type(other.observedGeneration) == string &&
+    size(other.observedGeneration) <= 20 && other.observedGeneration.matches("^-?[0-9]{1,19}$")) ? double(other.observedGeneration) : 0.0)) : 0].exists(was, value >= 1 &&
     value < was && was <= oldObject.metadata.generation))))))))
   name: observedGenerationRegressedFound
 - expression: |-
