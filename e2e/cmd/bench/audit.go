@@ -13,7 +13,7 @@ import (
 func audit(t lab.T, m method) {
 	const manyExceptions = 100
 	c := lab.Start(t)
-	installMany(c)
+	installMany(c, 0, manyCRDs)
 	var exceptions []string
 	for i := range manyExceptions {
 		exceptions = append(exceptions, fmt.Sprintf("not-yet-migrated-team-%[1]d: {reason: see the ticket, until: 2099-01-01, namespaces: [team-%[1]d]}", i))

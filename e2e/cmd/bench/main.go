@@ -15,7 +15,7 @@ func main() {
 	var m method
 	flag.IntVar(&m.runs, "runs", 5, "runs whose median is reported")
 	flag.IntVar(&m.writes, "writes", 300, "writes of each kind in a run; fewer for large objects and for each cell of the matrix")
-	parts := flag.String("parts", "matrix,retrofit,latency,large,scale,audit,memory", "what to measure")
+	parts := flag.String("parts", "matrix,retrofit,latency,large,stall,scale,audit,memory", "what to measure")
 	flag.StringVar(&m.profiles, "profiles", "", "folder for CPU profiles of the API server, taken after the measurements")
 	peer := flag.Bool("peer", false, "be the webhook that Statute is compared with")
 	flag.Parse()
@@ -33,7 +33,7 @@ func main() {
 		for _, part := range []struct {
 			name string
 			run  func(lab.T, method)
-		}{{"matrix", timeMatrix}, {"retrofit", retrofit}, {"latency", latency}, {"large", latencyOfLarge}, {"scale", scale}, {"audit", audit}, {"memory", memory}} {
+		}{{"matrix", timeMatrix}, {"retrofit", retrofit}, {"latency", latency}, {"large", latencyOfLarge}, {"stall", stall}, {"scale", scale}, {"audit", audit}, {"memory", memory}} {
 			if slices.Contains(wanted, part.name) {
 				// Each part ends its servers before the next begins.
 				lab.Scope(t, func(t lab.T) { part.run(t, m) })

@@ -13,8 +13,8 @@ import (
 
 const manyCRDs = 1000
 
-// installMany adds the CRDs, in one group for each policy. They have four shapes of status, and 40 described fields in spec.
-func installMany(c *lab.Cluster) {
+// installMany adds the CRDs that are numbered from first up to end, in one group for each policy. They have four shapes of status, and 40 described fields in spec.
+func installMany(c *lab.Cluster, first, end int) {
 	var fields []string
 	for i := range 40 {
 		fields = append(fields, fmt.Sprintf("field%d: {type: string, description: %s}", i, strings.Repeat("words ", 30)))
@@ -24,8 +24,8 @@ func installMany(c *lab.Cluster) {
 	teams := matrix.Others(matrix.Crowd - 1)
 	var group errgroup.Group
 	group.SetLimit(4)
-	for i := range manyCRDs {
-		crd := lab.CRD(teams[i*len(teams)/manyCRDs].Group(), fmt.Sprintf("Kind%dx", i), shapes[i%len(shapes)])
+	for i := first; i < end; i++ {
+		crd := lab.CRD(teams[i%len(teams)].Group(), fmt.Sprintf("Kind%dx", i), shapes[i%len(shapes)])
 		crd = strings.Replace(crd, "x-kubernetes-preserve-unknown-fields: true", "properties: {"+strings.Join(fields, ", ")+"}", 1)
 		group.Go(func() error { return c.Admin.Create(c.T.Context(), lab.Object("%s", crd)) })
 	}

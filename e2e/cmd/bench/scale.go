@@ -16,7 +16,7 @@ type largeCluster struct {
 
 func startLarge(t lab.T) largeCluster {
 	c := lab.Start(t)
-	installMany(c)
+	installMany(c, 0, manyCRDs)
 	c.Apply(slotted("Plain"), enrolled(slotted("Governed")), "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c, labels: {app: a}}")
 	return largeCluster{
 		Cluster:   c,
@@ -50,7 +50,7 @@ func scale(t lab.T, m method) {
 	fmt.Printf("\nWebhook calls for %d conforming writes: %d\n", with.current.sent+with.behind.sent+with.plain.sent+with.configMap.sent, conformingCalls)
 	printRegistration(r)
 	printEnrolment(with.Cluster, m.runs)
-	// The replica compiles the match conditions once more for its own comparison, and then returns what that took.
+	// The replica compiles the match conditions once more for its own comparison.
 	time.Sleep(10 * time.Second)
 	printMemory("at rest after all of this", pod.Process)
 	m.profile("large-conforming", with.current)
