@@ -23,7 +23,7 @@ type scanOptions struct {
 	config                  *configFlag
 	kubectl                 *genericclioptions.ConfigFlags
 	format                  *string
-	everywhere              bool
+	everywhere, all         bool
 	interval                time.Duration
 	address                 string
 	reportName, reportOwner string
@@ -50,6 +50,7 @@ func scanCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.DurationVar(&o.Threshold, "threshold", 10*time.Minute, "how long a generation or a request may wait for its controller, by the API server's clock")
 	flags.BoolVar(&o.EnrolledOnly, "enrolled", false, "pass over CRDs that are neither enrolled nor retrofitted")
+	flags.BoolVar(&o.all, "all", false, "in text, list those CRDs and their findings, and not only their number")
 	flags.StringSliceVar(&o.ExcludeNamespaces, "exclude-namespaces", []string{"kube-system"}, "namespaces that are not evaluated")
 	flags.BoolVarP(&o.everywhere, "all-namespaces", "A", false, "ignore -n")
 	flags.DurationVar(&o.interval, "interval", 0, "keep running, with this pause between scans, and export the counts")
@@ -64,13 +65,15 @@ func scanCommand() *cobra.Command {
 		if o.interval > 0 {
 			return o.monitor()
 		}
-		return cmp.Or(o.finish(o.Run(cmd.Context(), o.emit)), findings(o.found))
+		err := o.finish(o.Run(cmd.Context(), o.emit))
+		return cmp.Or(err, findings(o.found))
 	}
 	return cmd
 }
 
 func (o *scanOptions) complete(names []string) (err error) {
 	o.Names = names
+	o.CountsOthers = *o.format == "text" && len(names) == 0 && !o.all && o.interval == 0 && !o.storeReports
 	if !o.everywhere {
 		o.Namespace = *o.kubectl.Namespace
 	}
@@ -149,10 +152,20 @@ func (o *scanOptions) finish(rows []*scan.Row, err error) error {
 
 func (o *scanOptions) printText(rows []*scan.Row) error {
 	objects := 0
+	var listed, others []*scan.Row
 	for _, row := range rows {
 		objects += row.Objects
+		if row.IsChosen() || !o.CountsOthers {
+			listed = append(listed, row)
+		} else {
+			others = append(others, row)
+			o.found = o.found || row.Findings > 0
+		}
 	}
-	err := scan.WriteTable(o.cmd.OutOrStdout(), rows)
+	if others != nil {
+		o.lines.WriteString(scan.SumUp(others) + "\n")
+	}
+	err := scan.WriteTable(o.cmd.OutOrStdout(), listed)
 	// run reports a failed write.
 	_, _ = fmt.Fprintf(o.cmd.OutOrStdout(), "\n%sObjects evaluated: %d\n", o.lines.Bytes(), objects)
 	return err

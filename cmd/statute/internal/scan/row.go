@@ -41,6 +41,9 @@ type Row struct {
 	keys *keyUse
 }
 
+// IsChosen is true for a resource that is enrolled or retrofitted.
+func (row *Row) IsChosen() bool { return row.Policy != "" || row.Retrofit != "" }
+
 func rowOf(e policies.Enrolment) *Row {
 	row := &Row{
 		Record:      "resource",

@@ -34,6 +34,8 @@ type Scanner struct {
 	EnrolledOnly      bool
 	// Threshold is how long a generation or a request may wait for its controller.
 	Threshold time.Duration
+	// CountsOthers counts the findings of CRDs that are neither enrolled nor retrofitted, and does not emit them.
+	CountsOthers bool
 	// Progress is told of each resource, and now and then of its objects.
 	Progress func(done, total int, resource string, objects int)
 
@@ -133,7 +135,9 @@ func (r *run) report(row *Row, about finding.Subject, remarks ...check.Finding) 
 		if f.Counts() {
 			row.Findings++
 		}
-		r.emit(f)
+		if row.IsChosen() || !r.CountsOthers {
+			r.emit(f)
+		}
 	}
 }
 

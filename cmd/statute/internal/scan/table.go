@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -77,6 +78,15 @@ func WriteTable(w io.Writer, rows []*Row) error {
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// SumUp is one line about the CRDs that are neither enrolled nor retrofitted.
+func SumUp(others []*Row) string {
+	findings := 0
+	for _, row := range others {
+		findings += row.Findings
+	}
+	return fmt.Sprintf("CRDs that are not enrolled: %d, with %d findings under the default rules. --all lists them.", len(others), findings)
 }
 
 // notes says each thing once, with the resources for which it holds.
