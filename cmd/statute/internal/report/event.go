@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -102,15 +103,16 @@ func (e *event) time() time.Time { return cmp.Or(e.Ended, e.Received) }
 func (e *event) calls() []*line {
 	call := func(phase policies.Phase) *line {
 		return &line{
-			Time:      e.time(),
-			Group:     e.Object.value.Group,
-			Resource:  e.Object.value.Resource,
-			UID:       e.AuditID,
-			Phase:     string(phase),
-			DryRun:    strings.Contains(e.RequestURI, "dryRun=All"),
-			User:      cmp.Or(e.ImpersonatedUser.Name, e.User.value.Name),
-			Namespace: e.Object.value.Namespace,
-			Name:      e.Object.value.Name,
+			Time:         e.time(),
+			Group:        e.Object.value.Group,
+			Resource:     e.Object.value.Resource,
+			UID:          e.AuditID,
+			Phase:        string(phase),
+			DryRun:       strings.Contains(e.RequestURI, "dryRun=All"),
+			User:         cmp.Or(e.ImpersonatedUser.Name, e.User.value.Name),
+			FieldManager: e.fieldManager(),
+			Namespace:    e.Object.value.Namespace,
+			Name:         e.Object.value.Name,
 		}
 	}
 	mutating, validating := call(policies.Mutating), call(policies.Validating)
@@ -127,4 +129,11 @@ func (e *event) calls() []*line {
 		validating.Findings = append(validating.Findings, findings...)
 	}
 	return slices.DeleteFunc([]*line{mutating, validating}, func(l *line) bool { return len(l.Findings)+len(l.Edits) == 0 })
+}
+
+// fieldManager is empty if the client named none. The API server then derives one, and does not log it.
+func (e *event) fieldManager() string {
+	_, query, _ := strings.Cut(e.RequestURI, "?")
+	values, _ := url.ParseQuery(query)
+	return values.Get("fieldManager")
 }

@@ -238,6 +238,7 @@ func (r *Summariser) describe(key seriesKey, l *line, f check.Finding) {
 	}
 	if !l.Time.Before(t.Last) {
 		t.Last, t.Object, t.Message = l.Time, finding.Name(l.Namespace, l.Name), f.Message
+		t.FieldManager = cmp.Or(l.FieldManager, t.FieldManager)
 	}
 	if f.Exception != "" {
 		t.Exceptions = withItem(t.Exceptions, f.Exception)

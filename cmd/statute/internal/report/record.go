@@ -31,16 +31,17 @@ type line struct {
 	Group    string    `json:"group"`
 	Resource string    `json:"resource"`
 
-	UID        string           `json:"uid"`
-	Phase      string           `json:"phase"`
-	DryRun     bool             `json:"dryRun"`
-	User       string           `json:"user"`
-	Namespace  string           `json:"namespace"`
-	Name       string           `json:"name"`
-	Decision   policies.Verdict `json:"decision"`
-	Findings   []check.Finding  `json:"findings"`
-	Edits      []policies.Edit  `json:"edits"`
-	Unverified bool             `json:"unverified"`
+	UID          string           `json:"uid"`
+	Phase        string           `json:"phase"`
+	DryRun       bool             `json:"dryRun"`
+	User         string           `json:"user"`
+	FieldManager string           `json:"fieldManager"`
+	Namespace    string           `json:"namespace"`
+	Name         string           `json:"name"`
+	Decision     policies.Verdict `json:"decision"`
+	Findings     []check.Finding  `json:"findings"`
+	Edits        []policies.Edit  `json:"edits"`
+	Unverified   bool             `json:"unverified"`
 
 	Policy  string          `json:"policy"`
 	Mode    check.Mode      `json:"mode"`

@@ -34,10 +34,11 @@ type Tally struct {
 	DryRuns    int      `json:"dryRuns"`
 	Exceptions []string `json:"exceptions"`
 
-	// Last, Object and Message are those of the latest call.
-	Last    time.Time `json:"last"`
-	Object  string    `json:"object"`
-	Message string    `json:"message"`
+	// These are those of the latest call.
+	FieldManager string    `json:"fieldManager"`
+	Last         time.Time `json:"last"`
+	Object       string    `json:"object"`
+	Message      string    `json:"message"`
 }
 
 // Day sums up the tallies for one date, in UTC.

@@ -58,14 +58,14 @@ func (s Summary) WriteText(w io.Writer) error {
 }
 
 func (s Summary) tallySections() []*section {
-	blocking := newSection("Denied, or would be denied under Enforce:", "RESOURCE", "CHECK", "WRITER", "DENIED", "WOULD DENY", "DRY RUNS", "LAST", "LAST OBJECT")
-	passing := newSection("Findings that Enforce lets pass:", "RESOURCE", "CHECK", "WRITER", "ADVISORY", "EXEMPT", "EXCEPTED", "LAST", "LAST OBJECT")
+	blocking := newSection("Denied, or would be denied under Enforce:", "RESOURCE", "CHECK", "WRITER", "FIELD MANAGER", "DENIED", "WOULD DENY", "DRY RUNS", "LAST", "LAST OBJECT")
+	passing := newSection("Findings that Enforce lets pass:", "RESOURCE", "CHECK", "WRITER", "FIELD MANAGER", "ADVISORY", "EXEMPT", "EXCEPTED", "LAST", "LAST OBJECT")
 	for _, t := range s.Tallies {
 		if t.blocks() {
-			blocking.add(t.Resource, t.Check, t.User, strconv.Itoa(t.Denied), strconv.Itoa(t.WouldDeny), strconv.Itoa(t.DryRuns), clock(t.Last), t.Object)
+			blocking.add(t.Resource, t.Check, t.User, t.FieldManager, strconv.Itoa(t.Denied), strconv.Itoa(t.WouldDeny), strconv.Itoa(t.DryRuns), clock(t.Last), t.Object)
 		}
 		if t.Advisory+t.Exempt+t.Excepted > 0 {
-			passing.add(t.Resource, t.Check, t.User, strconv.Itoa(t.Advisory), strconv.Itoa(t.Exempt), strconv.Itoa(t.Excepted), clock(t.Last), t.Object)
+			passing.add(t.Resource, t.Check, t.User, t.FieldManager, strconv.Itoa(t.Advisory), strconv.Itoa(t.Exempt), strconv.Itoa(t.Excepted), clock(t.Last), t.Object)
 		}
 	}
 	return []*section{blocking, passing}
