@@ -6,7 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/statute-dev/statute/internal/managed"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
@@ -38,11 +42,22 @@ func (r *Retrofitter) vet(ctx context.Context, stored, planned definition, resul
 		r.refuse(result, keeper+" rewrites or compares this CRD, and would drop the edit or stop at it",
 			"change the CRD at its source, or use `statute wait`")
 	}
+	if isAppliedByArgoCD(stored) {
+		result.warn("Argo CD applies this CRD server-side, and will sync it again and again; give its Application the annotation " +
+			"argocd.argoproj.io/compare-options: ServerSideDiff=true, or keep the edit in Git with `statute lint --patch --retrofit`")
+	}
 	held, err := r.foresee(ctx, planned, result)
 	if err == nil && !isRepeat {
 		r.vetObjects(planned, held, result)
 	}
 	return err
+}
+
+// isAppliedByArgoCD is false if Argo CD applies the retrofit's label too, since the edit is then in Git.
+func isAppliedByArgoCD(crd metav1.Object) bool {
+	return slices.ContainsFunc(managed.Owners(crd.GetManagedFields()), func(o managed.Owner) bool {
+		return o.Manager == "argocd-controller" && o.Applies() && o.Owns("spec", "versions") && !o.Owns("metadata", "labels", retrofit.Label)
+	})
 }
 
 // heldBack counts the objects that Helm passes today and would wait for, though they have not failed.
