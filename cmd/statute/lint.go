@@ -26,7 +26,7 @@ type lintOptions struct {
 func lintCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint PATH...",
-		Short: "Evaluate CRDs and manifests in files, folders or standard input",
+		Short: "Check CRDs and manifests in files, folders or standard input",
 		Args:  needPaths,
 		Example: "  statute lint config/crd deploy --exclude vendor\n" +
 			"  helm template ./chart --include-crds | statute lint -\n" +

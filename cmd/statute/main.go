@@ -46,24 +46,17 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(
-		configCommand(),
-		conformCommand(),
-		doctorCommand(),
-		lintCommand(),
-		orderCommand(),
-		readinessCommand(),
-		reconcileCommand(),
-		renderCommand(),
-		replayCommand(),
-		reportCommand(),
-		retrofitCommand(),
-		scanCommand(),
-		serveCommand(),
-		statusCommand(),
-		versionCommand(),
-		waitCommand(),
-	)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Enforce and audit", lintCommand(), scanCommand(), reportCommand(), replayCommand(), conformCommand())
+	group("Make your deployment tool wait", statusCommand(), waitCommand(), readinessCommand(), retrofitCommand(), reconcileCommand(), orderCommand())
+	group("Operate", doctorCommand(), configCommand(), renderCommand(), serveCommand())
+	root.AddCommand(versionCommand())
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

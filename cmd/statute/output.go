@@ -46,7 +46,7 @@ func complain(w io.Writer, err error) {
 	if err == nil {
 		return
 	}
-	for line := range strings.Lines(terminal.Lines(err.Error())) {
+	for line := range strings.Lines(terminal.Lines(strings.ReplaceAll(err.Error(), "\t", "  "))) {
 		if line != "\n" {
 			_, _ = fmt.Fprintln(w, "statute: "+strings.TrimSuffix(line, "\n"))
 		}

@@ -33,8 +33,8 @@ type readinessOptions struct {
 func readinessCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "readiness [CRD... | PATH...]",
-		Short: "Say which tools can trust each CRD's status, and name or print the remedy",
-		Long:  "Say which tools can trust each CRD's status, and name or print the remedy.\nIt reads the cluster's CRDs, or those in files. Statute need not be installed.",
+		Short: "For CRDs: say whether Helm and Flux wait for them, or print health checks",
+		Long:  "Say whether Helm, Flux and kubectl wait for each CRD's controller, and what would make them.\nIt reads the cluster's CRDs, or those in files. Statute need not be installed.",
 		Args:  oneStdin,
 		Example: "  statute readiness\n  statute readiness config/crd\n  statute readiness --flux certificates.cert-manager.io\n" +
 			"  statute readiness --argocd apps/shop > health.yaml",

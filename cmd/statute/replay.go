@@ -16,7 +16,7 @@ import (
 func replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "replay --crds PATH FILE...",
-		Short:   "Evaluate recorded AdmissionReviews offline",
+		Short:   "Try a config on recorded AdmissionReviews",
 		Args:    needPaths,
 		Example: "  kubectl get crds -o yaml > crds.yaml\n  statute replay --config next.yaml --crds crds.yaml traffic.jsonl.gz",
 	}

@@ -40,7 +40,7 @@ type scanOptions struct {
 func scanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [CRD...]",
-		Short: "Evaluate the CRDs and objects of a live cluster",
+		Short: "Show what is enrolled, and check the objects of a live cluster",
 		Long: "Evaluate the CRDs and objects of a live cluster, in all namespaces unless -n is given.\n" +
 			"Without --config, the installed one is used. A CRD that is not enrolled is evaluated by the default rules.",
 		Example: "  statute scan\n  statute scan widgets.example.com -n shop --threshold 1m",

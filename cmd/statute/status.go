@@ -14,7 +14,7 @@ import (
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status (TYPE[/NAME]... | -f PATH)",
-		Short: "Say whether objects are ready for their current generation",
+		Short: "For objects: say whether each is ready now, and why not",
 		Long: "Say whether objects are ready for their current generation, beside what kstatus, and so helm --wait,\n" +
 			"concludes. It does not wait, and exits 1 unless each is ready or paused. Statute need not be installed.",
 		Example: "  statute status certificates,helmreleases -n shop\n  statute status kafkausers -A\n" +
