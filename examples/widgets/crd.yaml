@@ -23,7 +23,7 @@ spec:
             status:
               type: object
               # With this default, a new object does not look ready.
-              default: {observedGeneration: -1}
+              default: {observedGeneration: 0}
               properties:
                 observedGeneration: {type: integer, format: int64}
                 lastHandledReconcileAt: {type: string}

@@ -11,5 +11,5 @@ kind: Widget
 metadata:
   name: stock
 spec:
-  # This is a fault for Statute to find.
+  # This is a mistake for Statute to find.
   reconcileAt: now

@@ -45,7 +45,7 @@ func Others() []Info {
 		{"schema/no-observed-generation", Warning, "webhook, lint, scan", "Status has no observedGeneration field for a controller to fill."},
 		{"schema/no-status-subresource", Warning, "webhook, lint, scan", "Status is declared without the status subresource."},
 		{"schema/string-generation", Warning, "lint, scan", "status.observedGeneration is or can be a string, which kstatus cannot read."},
-		{"schema/no-initial-generation", Hint, "lint, scan", "Without a default of -1 or 0, a new object looks current."},
+		{"schema/no-initial-generation", Hint, "lint, scan", "Without a default of 0, a new object looks current."},
 		{"schema/kstatus-misreads", Hint, "lint, scan", "kstatus, and so helm --wait and Flux, can take an unfinished object for ready."},
 		{"schema/spec-trigger", Error, "lint, scan", "The schema declares a trigger. For one that the operator supports, this is a hint."},
 		{"schema/unknown-mode", Warning, "webhook, lint, scan", "The mode label is misspelled, and so ignored."},

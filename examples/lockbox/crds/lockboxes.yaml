@@ -21,7 +21,7 @@ spec:
                 key: {type: string}
             status:
               type: object
-              default: {observedGeneration: -1}
+              default: {observedGeneration: 0}
               properties:
                 observedGeneration: {type: integer}
                 conditions:

@@ -51,7 +51,7 @@ func falseReady(h history) (findings []check.Finding) {
 			remedy = "report work and failure by a Ready condition that is not True"
 		case s.GetGeneration() == h[0].GetGeneration():
 			cause = "before the controller had reported on it, since nothing in its status said otherwise"
-			remedy = "default status to {observedGeneration: -1}, and set that field in each status write"
+			remedy = "default status to {observedGeneration: 0}, and set that field in each status write"
 		}
 		findings = append(findings, check.New("conform/false-ready", status.ObservedPath,
 			"kstatus read generation %d as ready %s; %s, or see `statute readiness`", s.GetGeneration(), cause, remedy))

@@ -20,7 +20,7 @@ const fieldsHeader = `# A kustomize component that lets CRDs store an observedGe
 # The fields stay empty until the controller writes them, and Enforce denies its
 # status writes until then. Keep these CRDs in Audit until the report is clean.
 #
-# No default of -1 is added. With a controller that never sets the field, every
+# No default of 0 is added. With a controller that never sets the field, every
 # object would look unfinished for ever.
 `
 
