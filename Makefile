@@ -24,12 +24,12 @@ help: ## List the targets
 build: ## Build bin/statute
 	$(BUILD) -o bin/statute ./cmd/statute
 
-demo: build ## Show the retrofit and the checks on a real API server, and end
+demo: build ## Show the checks and the retrofit on a real API server, and end
 	@hack/tools.sh $(CLUSTER)
 	@go -C e2e build -o ../bin/demo ./cmd/demo
 	@bin/demo
 
-dev: build ## Leave the demo's cluster up until Ctrl-C, and print its KUBECONFIG
+dev: build ## Run an API server with Statute for the tutorial, until Ctrl-C
 	@hack/tools.sh $(CLUSTER)
 	@go -C e2e build -o ../bin/demo ./cmd/demo
 	@bin/demo -stay
@@ -66,10 +66,11 @@ bench: build ## Measure latency and memory; BENCHFLAGS=-help lists the options
 	@go -C e2e build -o ../bin/bench ./cmd/bench
 	bin/bench $(BENCHFLAGS)
 
-lint: ## Run golangci-lint, go vet and helm lint, and check generated files
-	@hack/tools.sh golangci-lint helm
+lint: ## Run golangci-lint, go vet, helm lint and actionlint, and check generated files
+	@hack/tools.sh golangci-lint helm actionlint
 	for module in $(MODULES); do (cd $$module && go vet -tags upgrade ./... && golangci-lint run ./... && go mod tidy -diff) || exit; done
 	.tools/bin/helm lint --strict charts/statute
+	.tools/bin/actionlint .github/workflows/*.yaml
 	go -C hack run ./generate -check
 
 generate: ## Rewrite the generated pages, the chart's generated files and the golden files
