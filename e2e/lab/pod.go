@@ -124,3 +124,8 @@ func (p *Pod) Metrics() string {
 func (p *Pod) HasMetric(line string) error {
 	return Expect(strings.Contains(p.Metrics(), "\n"+line+"\n"), "the pod does not export %s", line)
 }
+
+func (p *Pod) wholeLines() string {
+	text := p.Stdout()
+	return text[:strings.LastIndexByte(text, '\n')+1]
+}

@@ -60,8 +60,11 @@ func (c *Cluster) NewRelease() *Release {
 func (r *Release) Helm(values string) Result {
 	r.T.Helper()
 	return r.Try("helm", "upgrade", "--install", ReleaseName, r.Chart, "--namespace", Namespace, "--create-namespace", "--reset-values",
-		"--set", "service.port="+r.port+",shutdownDelaySeconds=2", "--values", r.Write("values.yaml", values))
+		"--set", r.LocalValues(), "--values", r.Write("values.yaml", values))
 }
+
+// LocalValues is the argument of --set that fits the chart to this machine.
+func (r *Release) LocalValues() string { return "service.port=" + r.port + ",shutdownDelaySeconds=2" }
 
 // Port is the Service's port.
 func (r *Release) Port() string { return r.port }
@@ -153,8 +156,7 @@ func (r *Release) Log() string {
 	defer r.mu.Unlock()
 	var all strings.Builder
 	for _, p := range r.pods {
-		text := p.Stdout()
-		all.WriteString(text[:strings.LastIndexByte(text, '\n')+1])
+		all.WriteString(p.wholeLines())
 	}
 	return all.String()
 }

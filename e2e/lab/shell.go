@@ -13,8 +13,10 @@ func (s Sandbox) Shell(command string) *Process {
 	return s.Start("", "/bin/sh", "-c", script, "sh", Root(s.T, "bin"), Root(s.T, ".tools", "bin"), command)
 }
 
-// LinkExamples lets commands name the folder examples, as they would in the checkout.
+// LinkExamples lets commands name the folders examples and charts, as they would in the checkout.
 func (s Sandbox) LinkExamples() {
 	s.T.Helper()
-	Must(s.T, os.Symlink(Root(s.T, "examples"), filepath.Join(s.Dir, "examples")))
+	for _, folder := range []string{"examples", "charts"} {
+		Must(s.T, os.Symlink(Root(s.T, folder), filepath.Join(s.Dir, folder)))
+	}
 }
