@@ -17,20 +17,19 @@ func writeStatus(fields string) string {
 }
 
 func (d *demo) showChecks() {
-	d.Apply("{apiVersion: example.com/v1, kind: Widget, metadata: {name: cart}, spec: {size: 1}}",
-		"{apiVersion: v1, kind: ConfigMap, metadata: {name: cart-config, labels: {example.com/child-id: config}}}")
-
-	d.heading("Another label enrols a CRD in the checks. The values are only needed to name its children.")
-	d.succeeds("kubectl label crd widgets.example.com statute.dev/mode=enforce", "labeled")
-	lab.Eventually(d.T, "the label takes effect", func() error {
+	d.Apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: cart-config, labels: {example.com/child-id: config}}}")
+	lab.Eventually(d.T, "Enforce takes effect", func() error {
 		denial := d.Shell(setTrigger + " --dry-run=server").Wait().Text()
 		edited := d.Shell(askLegacyWay + " --dry-run=server -o yaml").Wait().Text()
 		works := strings.Contains(denial, "spec-trigger/set") && strings.Contains(edited, `requestedAt: "1767225600"`)
 		return lab.Expect(works, "%s%s", denial, edited)
 	})
 
+	// The lines so far belong to the rollout.
+	d.newLines()
+
 	d.heading("A status that says \"done\" must say for which generation.")
-	d.decides(writeStatus(`"conditions":[{"type":"Ready","status":"True"}]`), policies.Denied, "observed-generation/missing")
+	d.decides(writeStatus(`"conditions":[{"type":"Ready","status":"True","reason":"Done"}]`), policies.Denied, "observed-generation/missing")
 	d.decides(writeStatus(`"observedGeneration":5`), policies.Denied, "observed-generation/ahead")
 
 	d.heading("A conforming write never leaves the API server, so it has no log line.")

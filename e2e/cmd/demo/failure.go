@@ -19,7 +19,7 @@ func (d *demo) showFailure() {
 	d.fails("statute status lockbox/missed", noKey)
 
 	d.heading("The retrofit translates it, and Helm shows the controller's own words.")
-	d.succeeds("statute retrofit lockboxes.vault.example.com", "with translate")
+	d.succeeds("statute retrofit lockboxes.vault.example.com --translate", "with translate")
 	d.fails("helm install seen examples/lockbox --wait --timeout 4s", noKey)
 }
 

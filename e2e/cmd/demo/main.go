@@ -1,4 +1,4 @@
-// Demo shows the retrofit and the checks on a real API server. It fails unless each step does what it says.
+// Demo shows the checks and the retrofit on a real API server. It fails unless each step does what it says.
 package main
 
 import (
@@ -10,9 +10,9 @@ import (
 
 const values = `config:
   policies:
-    widgets:
-      mode: Enforce
-      match: [{crdSelector: {matchLabels: {statute.dev/mode: enforce}}}]
+    shop:
+      mode: Audit
+      match: [{groups: [example.com]}]
       rules:
         childIdentity:
           labels: [example.com/child-id]
@@ -20,7 +20,7 @@ const values = `config:
 `
 
 func main() {
-	stay := flag.Bool("stay", false, "leave the cluster up until interrupted")
+	stay := flag.Bool("stay", false, "show nothing, and keep a cluster for the tutorial until interrupted")
 	flag.Parse()
 	lab.Prepare()
 	lab.Main(func(t lab.T) {
@@ -29,19 +29,22 @@ func main() {
 		cluster.LinkExamples()
 		cluster.StartRoleAggregation()
 		certManager := cluster.StartCertManager()
-		cluster.Apply(lab.CRD("example.com", "Widget", lab.Slotted))
-		fmt.Printf("Installing the chart with helm, and running its two replicas. The values:\n\n%s", values)
-		d := &demo{Release: cluster.NewRelease().Install(values), shown: map[string]bool{}}
-		d.showRetrofit(certManager)
-		d.showFailure()
-		d.showChecks()
-		if !*stay {
-			fmt.Println("\nEach step did what it says.")
+		d := &demo{Release: cluster.NewRelease(), shown: map[string]bool{}}
+		if *stay {
+			d.Install(lab.Read(t, lab.Root(t, "examples", "values.yaml"))).ServeLogs()
+			fmt.Printf("\nStatute is installed with examples/values.yaml, and runs until Ctrl-C. Its decisions follow. In another shell:\n\n"+
+				"  export KUBECONFIG=%s PATH=%s:%s:$PATH\n\nTo change the config, use helm upgrade with --reuse-values.\n\n",
+				cluster.Kubeconfig(), lab.Root(t, "bin"), lab.Root(t, ".tools", "bin"))
+			d.follow()
 			return
 		}
-		fmt.Printf("\nThe cluster is up until Ctrl-C, and its decisions follow. In another shell:\n\n  export KUBECONFIG=%s PATH=%s:%s:$PATH\n\n"+
-			"To change the config, use helm upgrade with --reuse-values.\n\n",
-			cluster.Kubeconfig(), lab.Root(t, "bin"), lab.Root(t, ".tools", "bin"))
-		d.follow()
+		cluster.Apply(lab.Read(t, lab.Root(t, "examples", "widgets", "crd.yaml")))
+		fmt.Printf("Installing the chart with helm, and running its two replicas. The values:\n\n%s", values)
+		d.Install(values).ServeLogs()
+		d.showRollout()
+		d.showChecks()
+		d.showRetrofit(certManager)
+		d.showFailure()
+		fmt.Println("\nEach step did what it says.")
 	})
 }
