@@ -57,11 +57,16 @@ func TestReleaseFilesWorkOutsideTheCheckout(t *testing.T) {
 	contains(t, c.Run("kubectl", "apply", "-f", filepath.Join(dist, "install.yaml")), "deployment.apps/statute created")
 }
 
+// startRegistry returns a value for REGISTRY.
+func startRegistry(t *testing.T) string {
+	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	t.Cleanup(server.Close)
+	return strings.TrimPrefix(server.URL, "http://") + "/team"
+}
+
 func TestReleaseIsPushedToARegistry(t *testing.T) {
 	t.Parallel()
-	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
-	defer server.Close()
-	target := strings.TrimPrefix(server.URL, "http://") + "/team"
+	target := startRegistry(t)
 	platforms := "linux/" + strings.ReplaceAll(*architectures, ",", ",linux/")
 	host(t, "make", "-C", lab.Root(t), "push", "VERSION=1.2.3", "REGISTRY="+target, "PLATFORMS="+platforms)
 

@@ -85,7 +85,7 @@ func TestScanAndMonitoring(t *testing.T) {
 		diff := cmp.Diff(overdue, findings("--threshold=1s"))
 		return lab.Expect(diff == "", "%s", diff)
 	})
-	contains(t, strings.Join(strings.Fields(c.Try("statute", "scan", "--config", config).Stdout), " "),
+	contains(t, strings.Join(strings.Fields(c.Try("statute", "scan", "--all", "--config", config).Stdout), " "),
 		"mutes.example.com widgets no Enforce Enforce Enforce - Enforce", "Inactive rule observed-generation (v1 schema/no-observed-generation)", "misspelled",
 		"secretives.hidden.org - no - - - - -", "configmaps widgets no - - Enforce - -", "hint: Install: install/unregistered")
 

@@ -9,7 +9,7 @@ spec:
   interval: 1h
   url: oci://registry.example.com/team/charts/statute
   ref:
-    tag: 0.3.0
+    tag: 0.4.0
   layerSelector:
     mediaType: application/vnd.cncf.helm.chart.content.v1.tar+gzip
     operation: copy
@@ -28,7 +28,7 @@ spec:
     kind: OCIRepository
     name: statute
   releaseName: statute
-  # Statute never judges its own namespace, so it gets one to itself.
+  # Statute never checks its own namespace, so it gets one to itself.
   targetNamespace: statute-system
   storageNamespace: statute-system
   install:

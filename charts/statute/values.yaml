@@ -16,7 +16,7 @@ imagePullSecrets: []
 fullnameOverride: ""
 
 registration:
-  # Managed: Statute fills in its webhook entries.
+  # Managed: Statute fills in its webhooks.
   # Static: you run `statute render --apply`, and Statute may not patch them.
   # Disabled: there are no webhook configurations. This is the emergency stop.
   mode: Managed
@@ -24,7 +24,7 @@ registration:
   failOpen: false
   # A ValidatingAdmissionPolicy that limits what Statute's account may register.
   fence: true
-  # Never judged. The release's namespace is added.
+  # Never checked. The release's namespace is added.
   excludeNamespaces: [kube-system]
   # For the two webhook configurations.
   annotations: {}

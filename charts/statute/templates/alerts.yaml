@@ -28,8 +28,8 @@ spec:
           for: 15m
           labels: {severity: warning}
           annotations:
-            summary: Statute's webhook entries are not those that its config and the CRDs call for.
-            description: Some writes may not be judged. Run `statute doctor`.
+            summary: Statute's webhooks are not those that its config and the CRDs call for.
+            description: Some writes may not be checked. Run `statute doctor`.
         - alert: StatuteExceptionEnding
           expr: min by (policy, exception) (statute_exception_end_timestamp_seconds{ {{- $ours -}} }) - time() < 14 * 86400
           labels: {severity: info}
@@ -43,8 +43,8 @@ spec:
           for: 15m
           labels: {severity: warning}
           annotations:
-            summary: Statute cannot register all of its filters.
-            description: The leader's log gives the cause, or the resources that are sent unfiltered and fail open.
+            summary: Statute cannot register all of its match conditions.
+            description: The leader's log gives the cause, or the resources that are sent every time and fail open.
         {{- end }}
         - alert: StatuteCertificateExpiring
           expr: min(statute_certificate_expiry_timestamp_seconds{ {{- $ours -}} }) - time() < {{ .Values.alerts.certificateDays }} * 86400
@@ -97,14 +97,14 @@ spec:
           for: 10m
           labels: {severity: warning}
           annotations:
-            summary: Objects of {{ $resource }} have missed their stamp, so readers wait for them.
+            summary: Objects of {{ $resource }} have missed the retrofit's edit, so readers wait for them.
             description: Check that the API server reaches the webhook, and run `statute retrofit {{ $resource }}`.
         - alert: StatuteRetrofitUnwatched
           expr: max by (resource) (statute_retrofit_repair_forbidden{ {{- $ours -}} }) > 0
           for: 15m
           labels: {severity: warning}
           annotations:
-            summary: Statute may not repair the stamps of {{ $resource }} after an outage.
+            summary: Statute may not repair the objects of {{ $resource }} after an outage.
             description: Run `statute retrofit {{ $resource }}`, which grants the rights.
         {{- if .Values.scan.enabled }}
         - alert: StatuteRetrofitWaiting

@@ -108,7 +108,7 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name | quot
 subjects:
   - {kind: ServiceAccount, name: {{ include "statute.serviceAccount" . | quote }}, namespace: {{ .Release.Namespace | quote }}}
 {{- if has .Release.Namespace (list "kube-system" "kube-node-lease") }}
-{{- /* No entry reaches those namespaces, so the self-check makes its dry run in another. */}}
+{{- /* No webhook reaches those namespaces, so the self-check makes its dry run in another. */}}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

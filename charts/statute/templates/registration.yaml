@@ -1,12 +1,12 @@
 {{- $mode := lower .Values.registration.mode }}
 {{- if ne $mode "disabled" }}
 {{- $own := include "statute.pointer" . | fromYaml }}
-{{- /* AKS would otherwise keep editing each entry's namespaceSelector. */}}
+{{- /* AKS would otherwise keep editing each webhook's namespaceSelector. */}}
 {{- $_ := set $own "admissions.enforcer/disabled" "true" }}
 {{- if and (eq $mode "static") (not .Values.tls.existingSecret) }}
 {{- $_ := set $own "cert-manager.io/inject-ca-from" (printf "%s/%s" .Release.Namespace (include "statute.name" .)) }}
 {{- end }}
-{{- /* There is no webhooks field, so that Helm neither owns nor resets the entries. */}}
+{{- /* There is no webhooks field, so that Helm neither owns nor resets the webhooks. */}}
 {{- range list "MutatingWebhookConfiguration" "ValidatingWebhookConfiguration" }}
 ---
 apiVersion: admissionregistration.k8s.io/v1

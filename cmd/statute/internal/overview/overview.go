@@ -66,7 +66,7 @@ func (t *Table) Add(target kind.Target) {
 	}
 	state := string(l.State)
 	if !l.HasGeneration && !result.Regardless && l.State != health.Silent {
-		state += " (undated)"
+		state += " (no generation)"
 	}
 	t.rows = append(t.rows, []string{l.Kind, finding.Name(l.Namespace, l.Name), state, string(l.Kstatus), l.Message})
 }
