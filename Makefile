@@ -10,7 +10,7 @@ export CGO_ENABLED := 0
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-RELEASED := 2638a34
+RELEASED := 06ae083
 MODULES := . e2e hack
 CLUSTER := etcd kube-apiserver kube-controller-manager kubectl helm
 BUILD := go build -ldflags '-s -w -X main.release=$(VERSION)'

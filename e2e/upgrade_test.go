@@ -27,6 +27,8 @@ func released(t *testing.T, path ...string) string {
 func TestUpgradeUnderTraffic(t *testing.T) {
 	c := start(t)
 	r := c.NewRelease()
+	// The API server takes a second to heed the other release's fence, and the leader tries again.
+	r.MayBeRefused = true
 	chart, binary := r.Chart, r.Binary
 	r.Chart, r.Binary = released(t, "charts", "statute"), released(t, "statute")
 	const values = "config: {policies: {all: {mode: Enforce, match: [{groups: [example.com]}]}, flux: {preset: flux, mode: Enforce}}}"
@@ -44,7 +46,7 @@ func TestUpgradeUnderTraffic(t *testing.T) {
 		r.Upgrade(values)
 		enrol("Gadget")
 	})
-	f.through("the old entries with a new pod", everything, func() {
+	f.through("the old webhooks with a new pod", everything, func() {
 		first := leader(t, r)
 		r.AddPod()
 		old = slices.DeleteFunc(old, func(p *lab.Pod) bool { return p == first })
@@ -93,11 +95,13 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 
 	t.Log("the last release retrofits both CRDs, and updates their objects")
 	r := c.NewRelease()
+	// The API server takes a second to heed the other release's fence, and the leader tries again.
+	r.MayBeRefused = true
 	chart, binary := r.Chart, r.Binary
 	r.Chart, r.Binary = released(t, "charts", "statute"), released(t, "statute")
 	const values = "replicaCount: 1\ntls: {existingSecret: own}"
 	r.Install(values)
-	c.Run(released(t, "statute"), append([]string{"retrofit"}, crds...)...)
+	c.Run(released(t, "statute"), append([]string{"retrofit", "--translate=false"}, crds...)...)
 	retrofitted := schemas()
 	done, missed := c.Admin.Add(object("Added", "done", "size: 1")), c.Admin.Add(object("Added", "missed", "size: 1"))
 	pending := c.Admin.Add(object("Own", "pending", "size: 1"))
@@ -106,11 +110,14 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 	r.Pods()[0].Terminate()
 	finish(missed)
 
-	t.Log("after the upgrade the marks stay, and writes are edited")
+	t.Log("after the upgrade the records stay, and writes are edited")
 	r.Chart, r.Binary = chart, binary
 	r.Upgrade(values)
 	r.AddPod()
 	r.AwaitReachable()
+	lab.Eventually(t, "the webhooks are this release's", func() error {
+		return r.Pods()[0].HasMetric(`statute_registration_stale{phase="validating"} 0`)
+	})
 	awaitKstatus(done, kstatus.CurrentStatus)
 	lab.Must(t, c.Admin.Merge(done, "spec: {size: 2}"))
 	awaitKstatus(done, kstatus.InProgressStatus)
@@ -118,7 +125,7 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 	awaitKstatus(done, kstatus.CurrentStatus)
 	awaitKstatus(pending, kstatus.InProgressStatus)
 
-	t.Log("the command gives the server its rights, and repairs what was missed")
+	t.Log("the command changes no schema, and what was missed is repaired")
 	c.Run("statute", append([]string{"retrofit", "--translate=false"}, crds...)...)
 	awaitKstatus(missed, kstatus.CurrentStatus)
 	if diff := cmp.Diff(retrofitted, schemas()); diff != "" {
@@ -131,7 +138,7 @@ func TestUpgradeKeepsARetrofit(t *testing.T) {
 		t.Errorf("the schemas differ: %s", diff)
 	}
 	if left := c.Run("kubectl", "get", "addeds,owns", "-o", "jsonpath={.items[*].status.observedGeneration}"); left != "" {
-		t.Errorf("stamps are left: %s", left)
+		t.Errorf("values are left: %s", left)
 	}
 }
 
