@@ -39,7 +39,7 @@ func TestBuiltinPoliciesNeedNoServer(t *testing.T) {
 	t.Log("report reads the findings from the audit log")
 	lab.Eventually(t, "the denial is reported", func() error {
 		report := strings.Join(strings.Fields(c.Try("statute", "report", auditLog).Text()), " ")
-		return lab.Expect(strings.Contains(report, "widgets.example.com observed-generation/ahead operator 1"), "%s", report)
+		return lab.Expect(strings.Contains(report, "widgets.example.com observed-generation/ahead operator - 1"), "%s", report)
 	})
 
 	t.Log("a lower mode prunes the policies that deny")

@@ -111,7 +111,7 @@ func TestScanAndMonitoring(t *testing.T) {
 	r.AwaitLog(`"decision":"denied"`)
 	report := c.Start(r.Log(), "statute", "report").Wait()
 	report.Stdout = strings.Join(strings.Fields(report.Stdout), " ")
-	exits(t, report, 1, "widgets.example.com spec-trigger/set alice 1 0", "secretives.hidden.org defaults Audit", "0 skipped")
+	exits(t, report, 1, "widgets.example.com spec-trigger/set alice - 1 0", "secretives.hidden.org defaults Audit", "0 skipped")
 
 	t.Log("each metric that the alerts and the dashboard name is exported")
 	c.Apply(lab.CRD("example.com", "Gadget", lab.ConditionsOnly))
