@@ -129,7 +129,7 @@ func awaitedObjects(t lab.T) {
 // scan returns after one pass. With --interval the process stays, so that its peak can be read.
 func scan(c *lab.Cluster) *lab.Process {
 	p := c.Start("", "statute", "scan", "--threshold=0s", "--interval=1h", "--metrics-bind-address=0")
-	lab.Eventually(c.T, "the scan is complete", func() error { return lab.Expect(strings.Contains(p.Stdout(), "Objects judged"), "%s", p.Stderr()) })
+	lab.Eventually(c.T, "the scan is complete", func() error { return lab.Expect(strings.Contains(p.Stdout(), "Objects evaluated"), "%s", p.Stderr()) })
 	return p
 }
 
