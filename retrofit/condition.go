@@ -5,14 +5,13 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/statute-dev/statute/internal/managed"
-
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
+	"github.com/statute-dev/statute/internal/managed"
 	"github.com/statute-dev/statute/internal/summary"
 )
 

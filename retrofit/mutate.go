@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/statute-dev/statute/internal/injected"
-
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
 	"github.com/statute-dev/statute/internal/check"
 	"github.com/statute-dev/statute/internal/fieldpath"
+	"github.com/statute-dev/statute/internal/injected"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/status"
 	"github.com/statute-dev/statute/internal/summary"

@@ -3,13 +3,13 @@ package retrofit
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/statute-dev/statute/internal/fieldpath"
 	"github.com/statute-dev/statute/internal/jsonmap"
 	"github.com/statute-dev/statute/internal/managed"
 	"github.com/statute-dev/statute/internal/status"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 // clientsOf lists the managers other than Statute that own some of the status. Nobody owns what a default or admission has set.

@@ -49,7 +49,7 @@ func (s Mutator) AwaitsAssumption(object map[string]any) bool {
 	return result.State == health.Ready && !result.HasGeneration && w.given != w.generation && w.mutated()[observedField] == w.generation
 }
 
-// Bare returns a stored object without Statute's condition, and without status.observedGeneration that no client has written.
+// Bare returns a stored object without Statute's condition, and without a status.observedGeneration that no client has written.
 func Bare(object map[string]any) map[string]any {
 	if object["status"] == nil {
 		return object

@@ -12,7 +12,7 @@ const (
   lastHandledReconcileAt: {type: string}, conditions: {type: array, items: {type: object, properties: {
   type: {type: string}, status: {type: string}, reason: {type: string}, message: {type: string},
   lastTransitionTime: {type: string}, observedGeneration: {type: integer}}}}}}`
-	// ConditionsOnly has no observedGeneration field at status.observedGeneration, as cert-manager's Certificate.
+	// ConditionsOnly has no status.observedGeneration, as cert-manager's Certificate.
 	ConditionsOnly = `{type: object, properties: {phase: {type: string}, note: {type: string}, conditions: {type: array, items: {type: object, properties: {
   type: {type: string}, status: {type: string}, reason: {type: string}, message: {type: string},
   lastTransitionTime: {type: string}, observedGeneration: {type: integer}}}}}}`

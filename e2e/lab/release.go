@@ -42,7 +42,7 @@ func (c *Cluster) NewRelease() *Release {
 	r := &Release{Cluster: c, Chart: Root(c.T, "charts", "statute"), Binary: "statute", port: port}
 	c.T.Cleanup(func() {
 		for _, p := range r.pods {
-			// The server would go on with a coarser entry, and so hide the problem from the test.
+			// The server would go on with a coarser webhook, and so hide the problem from the test.
 			for _, refusal := range []string{"the API server refuses a webhook", "Statute may register"} {
 				if strings.Contains(p.Stderr(), refusal) && !r.MayBeRefused {
 					c.T.Errorf("a pod logged %q", refusal)

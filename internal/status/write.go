@@ -14,7 +14,7 @@ import (
 	"github.com/statute-dev/statute/internal/text"
 )
 
-// The name of the field, and the path of status.observedGeneration.
+// The name of observedGeneration, and its path in status.
 const (
 	Field        = summary.GenerationField
 	ObservedPath = "status." + Field
@@ -86,7 +86,7 @@ func (r Reader) ReadStored(object map[string]any) Write {
 // InRange reports whether a value is a generation that has existed.
 func (w Write) InRange(value float64) bool { return 1 <= value && value <= w.Generation }
 
-// ObservedIsZero tells status.observedGeneration of 0 from one that is absent or unreadable.
+// ObservedIsZero tells a status.observedGeneration of 0 from one that is absent or unreadable.
 func (w Write) ObservedIsZero() bool { return w.Status[Field] == int64(0) || w.Status[Field] == "0" }
 
 // ObservedIsSupplied is true for a value that the writer chose. Resending the stored

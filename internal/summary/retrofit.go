@@ -8,7 +8,7 @@ import (
 // Retrofit says what the retrofit has added to a version, and what its author's schema leaves room for.
 type Retrofit struct {
 	Added Additions
-	// IsRecorded is true if any version of the CRD has a mark, and FieldAdded if any has an added observedGeneration field.
+	// IsRecorded is true if any version of the CRD has a record of added fields, and FieldAdded if any has an added observedGeneration field.
 	// What is stored through one version is read through the others.
 	IsRecorded, FieldAdded bool
 	// OnlyInjectedConditions is true if each version's list was added, so that the controller's would have been pruned.

@@ -67,7 +67,7 @@ func (v Version) ObservedDefaultsTo(number int64) bool {
 	})
 }
 
-// StartsAtZero reports whether status.observedGeneration of 0 stands for "not reported yet".
+// StartsAtZero reports whether a status.observedGeneration of 0 stands for "not reported yet".
 func (v Version) StartsAtZero() bool { return v.ObservedDefaultsTo(0) || v.Retrofit.IsRecorded }
 
 type schema = apiextensionsv1.JSONSchemaProps

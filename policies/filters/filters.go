@@ -13,7 +13,7 @@ import (
 // maxLength is under the limit of the API server's CEL parser.
 const maxLength = 95_000
 
-// match condition is one kind of match condition.
+// filter is one kind of match condition.
 type filter struct {
 	// needs reports whether the match condition has to know about a rule, and wants whether the rule makes it match any write.
 	needs, wants func(*sharedRow, Rule) bool

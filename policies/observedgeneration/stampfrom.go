@@ -14,7 +14,7 @@ var stampFrom = rule.Edit[statusWrite]{
 		if w.source == fromNone || w.byStatute || w.source != fromGeneration && !w.Changes() {
 			return nil
 		}
-		// The retrofit keeps status.observedGeneration from what is unfinished.
+		// The retrofit sets status.observedGeneration itself, so that unfinished work does not look done.
 		if value, ok := w.observedToSet(); ok && value != w.Observed && !w.target.Schema.Retrofit.IsRecorded {
 			edits = append(edits, jsonmap.Assignment{At: fieldpath.At("status", status.Field), Value: status.Encode(value, w.target.Schema.Observed)})
 		}

@@ -7,16 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/statute-dev/statute/internal/managed"
-
 	registrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/statute-dev/statute/internal/managed"
 	"github.com/statute-dev/statute/webhook/certs"
 )
 

@@ -33,7 +33,7 @@ type Doctor struct {
 // Result is what an examination has found.
 type Result struct {
 	Findings []check.Finding
-	// Passed has a line for each test that has, and Notes what is no problem.
+	// Passed has a line for each test that has, and Notes what needs no action.
 	Passed, Notes []string
 	// Installed is false if there is no sign of Statute.
 	Installed bool

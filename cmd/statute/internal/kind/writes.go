@@ -3,9 +3,9 @@ package kind
 import (
 	"time"
 
-	"github.com/statute-dev/statute/internal/managed"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/statute-dev/statute/internal/managed"
 )
 
 // Writes has the times of an object's latest writes, as far as managedFields shows them.

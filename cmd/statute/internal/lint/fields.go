@@ -24,7 +24,7 @@ const fieldsHeader = `# A kustomize component that lets CRDs store an observedGe
 # object would look unfinished for ever.
 `
 
-// observedGeneration fields gives each version without a summary.GenerationField one at status.observedGeneration, and one in each list of conditions.
+// fields gives each version that has no observedGeneration one in status, and one in each list of conditions.
 func (p *Patcher) fields(crd *input.Object, definition *apiextensionsv1.CustomResourceDefinition) []jsonmap.Operation {
 	described := p.Config.Describe(definition)
 	for _, r := range policies.CheckSchemas(described) {

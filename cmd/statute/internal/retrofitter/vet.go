@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/statute-dev/statute/internal/managed"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/statute-dev/statute/health"
+	"github.com/statute-dev/statute/internal/managed"
 	"github.com/statute-dev/statute/internal/text"
 	"github.com/statute-dev/statute/retrofit"
 )
